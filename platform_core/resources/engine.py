@@ -1,0 +1,162 @@
+"""The `Engine` resource: the catalog entry through which the API and the console know an engine."""
+
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import StringConstraints
+
+from platform_core.resources import names
+from platform_core.resources.base import Model
+from platform_core.resources.quantity import Resources
+from platform_core.resources.spec import MAX_REPLICAS
+
+
+class Capability(StrEnum):
+    SWITCHOVER = "Switchover"
+    """A leader can hand over before it stops."""
+    MEMBERSHIP = "Membership"
+    """Members must be joined after scale-out, and drained before scale-in."""
+    REBUILD = "Rebuild"
+    """A member with an empty volume gets its data from its peers."""
+    SYNCHRONOUS = "Synchronous"
+    """An acknowledged write survives the crash of the member that took it."""
+
+
+class Strategy(StrEnum):
+    ROLLING = "Rolling"
+    TOGETHER = "Together"
+
+
+class PoolDefinition(Model):
+    name: Annotated[str, StringConstraints(pattern=names.POOL_PATTERN)]
+    description: str = ""
+    order: int = 0
+    """Lower pools are created and updated first."""
+    strategy: Strategy = Strategy.ROLLING
+    replicas: int = 3
+    min_replicas: int = 1
+    max_replicas: int = MAX_REPLICAS
+    volumes: dict[str, str] = {"data": "/data"}
+    """Mount paths by volume name."""
+    storage: str = "1Gi"
+    resources: Resources
+    min_memory: str
+    heap_share: float = 0.5
+    """How much of its memory a member gets as @@{member.heapBytes}."""
+
+
+class Version(Model):
+    version: str
+    upgrades_from: list[str] = []
+    """The versions that can move here in one rollout, older or newer."""
+
+
+class OwnedKey(Model):
+    """A setting that the platform decides, whatever the user's file says."""
+
+    key: str
+    """`*` stands for any text; such a key can only be removed."""
+    aliases: list[str] = []
+    matching: str | None = None
+    """A regular expression: only lines whose value it matches from the start are owned."""
+    value: str | None = None
+    """It may hold placeholders. Unset: the key is removed."""
+    reason: str
+
+
+class Caution(Model):
+    """A setting that is allowed, and worth a warning."""
+
+    key: str
+    matching: str
+    """A regular expression for the whole value."""
+    message: str
+
+
+class FileRules(Model):
+    path: str
+    format: Literal["redis", "properties"]
+    owned: list[OwnedKey] = []
+    defaults: dict[str, str] = {}
+    """Set only where the file does not set them. Values may hold placeholders."""
+    cautions: list[Caution] = []
+
+
+class Preset(Model):
+    name: str
+    description: str
+    spec: dict[str, Any]
+
+
+class Column(Model):
+    """A number that members report as a metric."""
+
+    metric: str
+    title: str
+    description: str
+    unit: Literal["count", "bytes", "seconds"] = "count"
+
+
+class Notice(Model):
+    """Something that users must be told."""
+
+    message: str
+    below_replicas: int | None = None
+    """It applies only while the main pool is smaller than this."""
+
+
+class EngineDefinition(Model):
+    """What an engine declares about itself."""
+
+    name: str
+    title: str
+    description: str
+    kind: str
+    versions: list[Version]
+    default_version: str
+    pools: list[PoolDefinition]
+    """The first is the main pool."""
+    files: dict[str, str]
+    """The default files, by path."""
+    rules: list[FileRules] = []
+    placeholders: dict[str, str] = {}
+    """Further placeholders, with what each means. Their values come with the topology."""
+    presets: list[Preset] = []
+    columns: list[Column] = []
+    capabilities: list[Capability] = []
+    notices: list[Notice] = []
+    connect: str
+    """A shell command that connects, with $HOST, $PORT, $USERNAME, $PASSWORD and $URI in it."""
+
+    @property
+    def plural(self) -> str:
+        return f"{self.kind.lower()}s"
+
+    @property
+    def main_pool(self) -> PoolDefinition:
+        return self.pools[0]
+
+    def pool(self, name: str) -> PoolDefinition:
+        return next(pool for pool in self.pools if pool.name == name)
+
+
+class EngineSpec(EngineDefinition):
+    """The spec of an `Engine`. The operator publishes all of it but `paused` and `images`, which are an admin's."""
+
+    spec_schema: dict[str, Any] = {}
+    """The schema of this kind's spec, as in its CRD."""
+    cluster_domain: str = "cluster.local"
+    paused: bool = False
+    """Pauses every cluster of this engine."""
+    images: dict[str, str] = {}
+    """Images by version: in place of a listed version's own, or for a further version, written VERSION+LABEL."""
+
+    @property
+    def known_versions(self) -> list[str]:
+        listed = [entry.version for entry in self.versions]
+        return listed + [version for version in self.images if "+" in version and version not in listed]
+
+    def can_move(self, running: str, wanted: str) -> bool:
+        """Whether one rollout may go from one version to the other. An admin vouches for versions of their own."""
+        entry = next((entry for entry in self.versions if entry.version == wanted.partition("+")[0]), None)
+        return entry is None or running.partition("+")[0] in (entry.version, *entry.upgrades_from)

@@ -1,0 +1,83 @@
+"""Labels, annotations, and every name that is derived from a cluster's own."""
+
+import re
+
+GROUP = "moorage.io"
+API_VERSION = f"{GROUP}/v1"
+
+PROJECT = f"{GROUP}/project"
+"""On a namespace: it is a project, and Moorage may use it."""
+ENGINE = f"{GROUP}/engine"
+CLUSTER = f"{GROUP}/cluster"
+CLUSTER_UID = f"{GROUP}/cluster-uid"
+POOL = f"{GROUP}/pool"
+MEMBER = f"{GROUP}/member"
+ROLE = f"{GROUP}/role"
+
+STAMP = f"{GROUP}/stamp"
+"""On a pod: the hash of the pin that it was made from."""
+MODE = f"{GROUP}/mode"
+"""On a pod: `Running` or `Debug`."""
+DEPENDS_ON = f"{GROUP}/depends-on"
+"""On a headless Service: its cluster's `spec.dependsOn`, where operators of other engines can see it."""
+FINALIZER = f"{GROUP}/cluster"
+
+ENGINE_CONTAINER = "engine"
+
+# A pool's name has no hyphen and at most 16 letters, so a member's name splits in one way only and fits a DNS label.
+MAX_CLUSTER_NAME = 32
+NAME_PATTERN = r"^[a-z]([-a-z0-9]*[a-z0-9])?$"
+POOL_PATTERN = r"^[a-z]{1,16}$"
+RESERVED_SUFFIXES = ("-ro", "-members", "-external")
+
+
+def cluster_name_problem(name: str) -> str | None:
+    if not re.fullmatch(NAME_PATTERN, name):
+        return "use lower-case letters, digits and hyphens, beginning with a letter and not ending with a hyphen"
+    if len(name) > MAX_CLUSTER_NAME:
+        return f"use at most {MAX_CLUSTER_NAME} characters, so that the names of its pods and Services fit"
+    if name.endswith(RESERVED_SUFFIXES):
+        return f"the endings {', '.join(RESERVED_SUFFIXES)} are kept for the Services of other clusters"
+    return None
+
+
+def member_name(cluster: str, pool: str, ordinal: int) -> str:
+    return f"{cluster}-{pool}-{ordinal}"
+
+
+def split_member_name(cluster: str, member: str) -> tuple[str, int] | None:
+    """The pool and ordinal in a member's name; None if it cannot be a member of this cluster."""
+    match = re.fullmatch(rf"{re.escape(cluster)}-([a-z]+)-(0|[1-9][0-9]{{0,2}})", member)
+    return (match[1], int(match[2])) if match else None
+
+
+def claim_name(volume: str, member: str) -> str:
+    return f"{volume}-{member}"
+
+
+def headless_service(cluster: str) -> str:
+    return f"{cluster}-members"
+
+
+def read_only_service(cluster: str) -> str:
+    return f"{cluster}-ro"
+
+
+def credentials_secret(cluster: str) -> str:
+    return f"{cluster}-credentials"
+
+
+def topology_config_map(cluster: str) -> str:
+    return f"{cluster}-topology"
+
+
+def service_account(cluster: str) -> str:
+    return f"{cluster}-members"
+
+
+def service_host(service: str, project: str, domain: str) -> str:
+    return f"{service}.{project}.svc.{domain}"
+
+
+def member_host(member: str, cluster: str, project: str, domain: str) -> str:
+    return f"{member}.{service_host(headless_service(cluster), project, domain)}"

@@ -1,0 +1,47 @@
+"""The values of placeholders that are no secret. Operators hand them to pods, and the API renders previews with them."""
+
+from collections.abc import Mapping
+
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.engine import EngineSpec
+from platform_core.resources.quantity import Resources
+
+CREDENTIALS = ("secret.username", "secret.password")
+
+
+def member_values(
+    engine: EngineSpec, cluster: Cluster, pool: str, ordinal: int, resources: Resources
+) -> dict[str, str]:
+    """What stays the same for as long as a pod lives."""
+    name = names.member_name(cluster.name, pool, ordinal)
+    heap = int(resources.memory * engine.pool(pool).heap_share)
+    return {
+        "cluster.name": cluster.name,
+        "cluster.project": cluster.project,
+        "cluster.host": names.service_host(cluster.name, cluster.project, engine.cluster_domain),
+        "member.name": name,
+        "member.pool": pool,
+        "member.ordinal": str(ordinal),
+        "member.host": names.member_host(name, cluster.name, cluster.project, engine.cluster_domain),
+        "member.memoryBytes": str(resources.memory),
+        "member.heapBytes": str(heap),
+        "member.heapMiB": str(heap // 2**20),
+    }
+
+
+def topology_values(engine: EngineSpec, cluster: Cluster, sizes: Mapping[str, int]) -> dict[str, str]:
+    """What follows the cluster as it is when a container starts. `sizes` has the number of members in each pool."""
+    values = {"cluster.bootstrapped": str(cluster.status.bootstrapped).lower()}
+    for pool in engine.pools:
+        members = [names.member_name(cluster.name, pool.name, ordinal) for ordinal in range(sizes.get(pool.name, 0))]
+        hosts = [names.member_host(member, cluster.name, cluster.project, engine.cluster_domain) for member in members]
+        values[f"pool.{pool.name}.replicas"] = str(len(members))
+        values[f"pool.{pool.name}.hosts"] = ",".join(hosts)
+    return values
+
+
+def known_placeholders(engine: EngineSpec, cluster: Cluster) -> set[str]:
+    """All names that a file may use, but for the keys of the Secrets in `config.secrets`."""
+    member = member_values(engine, cluster, engine.main_pool.name, 0, Resources())
+    return {*member, *topology_values(engine, cluster, {}), *CREDENTIALS, *engine.placeholders}

@@ -1,0 +1,69 @@
+"""One-time orders. They are not spec: each is an annotation of its own, which the operator acknowledges in status."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Self
+
+from pydantic import AwareDatetime, ValidationError, model_validator
+
+from platform_core.resources.base import Input, Model
+
+PREFIX = "request.moorage.io/"
+
+
+class Action(StrEnum):
+    RESTART = "Restart"
+    SWITCHOVER = "Switchover"
+    REBUILD = "Rebuild"
+    FORCE = "Force"
+    """Lets the step that waits for this member through the gate."""
+    UPDATE = "Update"
+    """Rolls out the image and pod template that a newer Moorage brought. It names no member."""
+
+
+class Request(Input):
+    """The annotation's value, as JSON. Its id is what follows PREFIX in the annotation's name."""
+
+    action: Action
+    member: str | None = None
+    pod_uid: str | None = None
+    """The pod that the person was looking at. The request ends with that pod, so it never covers a second step."""
+    force: bool = False
+    expires: AwareDatetime
+
+    @model_validator(mode="after")
+    def _names_its_pod(self) -> Self:
+        if self.action is not Action.UPDATE and not self.member:
+            raise ValueError(f"{self.action} needs a member")
+        if self.action not in (Action.UPDATE, Action.FORCE) and not self.pod_uid:
+            raise ValueError(f"{self.action} needs the podUid of the member's present pod")
+        return self
+
+
+class Outcome(StrEnum):
+    WAITING = "Waiting"
+    DONE = "Done"
+    REFUSED = "Refused"
+    EXPIRED = "Expired"
+
+
+class Acknowledgement(Model):
+    id: str
+    action: Action | None = None
+    member: str | None = None
+    outcome: Outcome
+    message: str = ""
+
+
+def read_requests(annotations: Mapping[str, str]) -> dict[str, Request | str]:
+    """Each request by id, soonest to expire first; for one that cannot be read, the reason."""
+    requests: dict[str, Request] = {}
+    unreadable: dict[str, str] = {}
+    for key, value in sorted(annotations.items()):
+        if key.startswith(PREFIX):
+            try:
+                requests[key.removeprefix(PREFIX)] = Request.model_validate_json(value)
+            except ValidationError as error:
+                causes = (": ".join([*map(str, cause["loc"]), cause["msg"]]) for cause in error.errors())
+                unreadable[key.removeprefix(PREFIX)] = "; ".join(causes)
+    return {**dict(sorted(requests.items(), key=lambda item: item[1].expires)), **unreadable}

@@ -1,0 +1,130 @@
+"""What a user wants of a cluster: the base spec that every engine's kind is built on."""
+
+from enum import StrEnum
+from typing import Annotated, Self
+
+from pydantic import ConfigDict, Field, StrictBool, StrictInt, StringConstraints, model_validator
+
+from platform_core.resources import names
+from platform_core.resources.base import Input, rule
+from platform_core.resources.quantity import Bytes, Resources
+
+MAX_REPLICAS = 200
+MAX_INLINE_FILES = 500
+
+Replicas = Annotated[StrictInt, Field(ge=0, le=MAX_REPLICAS)]
+ObjectName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
+SecretName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", max_length=56)]
+ClusterName = Annotated[str, StringConstraints(pattern=names.NAME_PATTERN, max_length=names.MAX_CLUSTER_NAME)]
+Digest = Annotated[str, StringConstraints(pattern=r"^sha256:[0-9a-f]{64}$")]
+
+_ONE_SOURCE = "give the files as a bundle or inline, not both"
+
+
+class RunState(StrEnum):
+    RUNNING = "Running"
+    STOPPED = "Stopped"
+    DEBUG = "Debug"
+
+
+class PausableStep(StrEnum):
+    ROLLOUT = "Rollout"
+    SCALING = "Scaling"
+    MEMBERSHIP = "Membership"
+    HANDOVER = "Handover"
+    POD_RECOVERY = "PodRecovery"
+    SERVICES = "Services"
+
+
+class DeletionPolicy(StrEnum):
+    RETAIN = "Retain"
+    DELETE = "Delete"
+
+
+class PoolSpec(Input):
+    replicas: Replicas | None = None
+    """How many members."""
+    storage: Bytes | None = None
+    """The size of each member's volume. It can grow, and never shrinks."""
+    storage_class: ObjectName | None = None
+    """For volumes that are made from now on. Unset: the site's default."""
+    resources: Resources = Resources()
+
+
+class ConfigSpec(Input):
+    """The cluster's files. The engine's defaults stand in for any that are not given."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "x-kubernetes-validations": [
+                dict(rule("!has(self.bundle) || !has(self.files) || size(self.files) == 0", _ONE_SOURCE)),
+                dict(
+                    rule(
+                        r"!has(self.files) || self.files.all(path, !('/' + path + '/').matches('/[.]{0,2}/'))",
+                        "a path is relative, and has no empty, . or .. part",
+                        ".files",
+                    )
+                ),
+            ]
+        }
+    )
+
+    bundle: Digest | None = None
+    """A bundle in the object store. A rollout from the API sets it."""
+    files: Annotated[dict[str, str], Field(max_length=MAX_INLINE_FILES)] = {}
+    """Contents by relative path, for Helm and GitOps."""
+    secrets: Annotated[list[SecretName], Field(max_length=16)] = []
+    """Secrets in the project whose keys the files may use, as @@{secret.NAME.KEY}."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.bundle and self.files:
+            raise ValueError(_ONE_SOURCE)
+        return self
+
+
+class MemberSpec(Input):
+    """What differs for one member."""
+
+    state: RunState = RunState.RUNNING
+    """Stopped keeps the volume and has no pod. Debug has a pod with the files laid out, and no engine running."""
+    storage: Bytes | None = None
+    """A larger volume than the pool's."""
+    resources: Resources = Resources()
+    """Laid over the pool's, value by value."""
+
+
+class RolloutSpec(Input):
+    max_updated: Annotated[StrictInt, Field(ge=0)] | None = None
+    """A canary: update this many members, then wait. It holds for one revision, and never for a rollback."""
+    id: Annotated[str, StringConstraints(max_length=64)] | None = None
+    """Names this change in the history. A new id also makes an unchanged maxUpdated hold again."""
+
+
+class ClusterSpec(PoolSpec):
+    """`replicas`, `storage`, `storageClass` and `resources` describe the engine's main pool."""
+
+    version: Annotated[str, StringConstraints(max_length=64)] | None = None
+    """Unset: the engine's default when the cluster is created, and unchanged from then on."""
+    pools: Annotated[dict[str, PoolSpec], Field(max_length=8)] = {}
+    """The engine's other pools."""
+    config: ConfigSpec = ConfigSpec()
+    members: Annotated[dict[str, MemberSpec], Field(max_length=MAX_REPLICAS)] = {}
+    """By member name."""
+    rollout: RolloutSpec = RolloutSpec()
+    paused: StrictBool = False
+    """Holds everything automatic, recreating a lost pod included. The engine's own failover goes on."""
+    paused_steps: Annotated[list[PausableStep], Field(max_length=len(PausableStep))] = []
+    """Holds only these steps."""
+    depends_on: Annotated[list[ClusterName], Field(max_length=16)] = []
+    """Clusters in this project that cannot be deleted while this one exists."""
+    deletion_policy: DeletionPolicy = DeletionPolicy.RETAIN
+    """Whether volumes and credentials outlive the cluster."""
+    adopt_volumes: StrictBool = False
+    """Take over the volumes and credentials that a deleted cluster of this name left."""
+
+    def member(self, name: str) -> MemberSpec:
+        return self.members.get(name) or _NO_OVERRIDE
+
+
+_NO_OVERRIDE = MemberSpec()

@@ -1,0 +1,192 @@
+"""What is true of a cluster. `Observation`, the larger part of it, is all that the planner reads."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from platform_core.resources.base import Model
+from platform_core.resources.requests import Acknowledgement
+from platform_core.resources.revision import Pin, RevisionSummary
+from platform_core.resources.spec import RolloutSpec, RunState
+
+
+class Health(StrEnum):
+    SERVING = "Serving"
+    RECOVERING = "Recovering"
+    FAILED = "Failed"
+    UNKNOWN = "Unknown"
+
+
+class Membership(StrEnum):
+    """Whether the engine relies on a member: as a voter, say, or as a holder of data."""
+
+    JOINED = "Joined"
+    OUTSIDE = "Outside"
+    UNKNOWN = "Unknown"
+
+
+class Verdict(Model):
+    """An engine's answer to "may this member stop now?". It may, unless there is a blocker."""
+
+    blockers: list[str] = []
+    warnings: list[str] = []
+
+
+class PodFacts(Model):
+    uid: str
+    stamp: str
+    debug: bool = False
+    terminating: bool = False
+    node: str | None = None
+    cordoned: bool = False
+    node_lost: bool = False
+
+
+class MemberStatus(Model):
+    name: str
+    pool: str
+    ordinal: int
+    pin: Pin
+    pod: PodFacts | None = None
+    health: Health = Health.UNKNOWN
+    """Stopped and debug members are Unknown: nothing runs there to ask."""
+    message: str = ""
+    """Why it is not Serving."""
+    last_log: str | None = None
+    """The last lines before it failed, with the cluster's secrets masked."""
+    role: str | None = None
+    leader: bool = False
+    membership: Membership = Membership.UNKNOWN
+    can_stop: Verdict = Verdict()
+    storage: str | None = None
+    """The size asked for."""
+    capacity: str | None = None
+    """The size that its volume has."""
+    volume_problem: str | None = None
+
+    @property
+    def serving(self) -> bool:
+        return self.health is Health.SERVING
+
+    @property
+    def running(self) -> bool:
+        """Whether it is meant to be running."""
+        return self.pin.state is RunState.RUNNING
+
+    @property
+    def live_pod(self) -> PodFacts | None:
+        return self.pod if self.pod and not self.pod.terminating else None
+
+
+class Operation(Model):
+    """The disruptive step in hand. It is recorded before it is taken."""
+
+    action: str
+    member: str
+    pod_uid: str | None = None
+    reason: str
+    request: str | None = None
+    forced: bool = False
+
+
+class Canary(Model):
+    of: RolloutSpec
+    revision: int | None = None
+    """The one revision that it holds; unset until a rollout begins."""
+
+
+class Halt(Model):
+    revision: int
+    member: str
+    reason: str
+
+
+class Budget(Model):
+    """A pool's PodDisruptionBudget."""
+
+    min_available: int
+    evict_unready: bool = False
+    closed_because: list[str] = []
+    """What keeps a drain from evicting any of the pool's serving members."""
+
+
+class Observation(Model):
+    members: list[MemberStatus] = []
+    strangers: list[str] = []
+    """Members that are gone, and that the engine still remembers."""
+    founders: dict[str, int] = {}
+    """The size of each pool at creation. It holds until the cluster is bootstrapped, so that all start with one list."""
+    bootstrapped: bool = False
+    revision: int | None = None
+    """The wanted revision."""
+    prepared_revision: int | None = None
+    """The last one for which the engine was prepared."""
+    stable_revision: int | None = None
+    """The last one on which every running member served."""
+    revisions: list[RevisionSummary] = []
+    """The wanted and the stable one, and each that a member is pinned to."""
+    canary: Canary | None = None
+    halt: Halt | None = None
+    operation: Operation | None = None
+    requests: list[Acknowledgement] = []
+
+    def member(self, name: str | None) -> MemberStatus | None:
+        return next((member for member in self.members if member.name == name), None)
+
+    def pool(self, name: str) -> list[MemberStatus]:
+        return [member for member in self.members if member.pool == name]
+
+    def summary(self, number: int | None) -> RevisionSummary | None:
+        return next((revision for revision in self.revisions if revision.number == number), None)
+
+
+class Phase(StrEnum):
+    CREATING = "Creating"
+    READY = "Ready"
+    UPDATING = "Updating"
+    DEGRADED = "Degraded"
+    HALTED = "Halted"
+    PAUSED = "Paused"
+    FAILED = "Failed"
+    DELETING = "Deleting"
+
+
+class Condition(Model):
+    type: str
+    status: Literal["True", "False"]
+    reason: str
+    message: str = ""
+    observed_generation: int
+    last_transition_time: datetime
+
+
+class Wait(Model):
+    """A step that is due, and what holds it."""
+
+    action: str
+    member: str | None = None
+    reasons: list[str]
+    forcible: bool = False
+    """Whether a Force request for the member would let it through."""
+
+
+class ClusterStatus(Observation):
+    phase: Phase = Phase.CREATING
+    message: str = ""
+    """The phase, in a sentence."""
+    observed_generation: int = 0
+    version: str | None = None
+    replicas: int = 0
+    ready_replicas: int = 0
+    updated_replicas: int = 0
+    conditions: list[Condition] = []
+    waiting: list[Wait] = []
+    warnings: list[str] = []
+    budgets: dict[str, Budget] = {}
+    dependents: list[str] = []
+    """Clusters that name this one in `dependsOn`."""
+    update_waiting: bool = False
+    """Moorage has a newer image or pod template than the members run. The next rollout, or an Update request, brings it."""
+    rollout_id: str | None = None
+    engine_state: dict[str, str] = {}
+    """What the engine's cluster steps need to remember."""

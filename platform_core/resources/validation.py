@@ -1,0 +1,99 @@
+"""What is wrong with a spec, given its engine and what runs now. The API refuses these, and the operator reports them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster, resolve_pools, resolve_version
+from platform_core.resources.engine import EngineSpec, PoolDefinition
+from platform_core.resources.quantity import Resources, byte_count
+
+
+@dataclass(frozen=True)
+class Problem:
+    field: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}"
+
+
+def problems(engine: EngineSpec, cluster: Cluster) -> list[Problem]:
+    found = [*revision_problems(engine, cluster), *_pool_problems(engine, cluster), *_member_problems(engine, cluster)]
+    if message := names.cluster_name_problem(cluster.name):
+        found.insert(0, Problem("metadata.name", message))
+    if cluster.name in cluster.spec.depends_on:
+        found.append(Problem("spec.dependsOn", "a cluster cannot depend on itself"))
+    return found
+
+
+def revision_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    """Why the spec's version and resources cannot become a revision."""
+    version, status = resolve_version(engine, cluster), cluster.status
+    # A leader's version counts too: in mid-upgrade it may already have written what the older version cannot read.
+    in_charge = [status.stable_revision, *(member.pin.revision for member in status.members if member.leader)]
+    running = {summary.version for summary in map(status.summary, in_charge) if summary}
+    if version not in engine.known_versions and version not in running:
+        yield Problem(
+            "spec.version", f"{engine.title} has no version {version}; choose {', '.join(engine.known_versions)}"
+        )
+    for origin in sorted(running):
+        if not engine.can_move(origin, version):
+            onward = [other for other in engine.known_versions if other != origin and engine.can_move(origin, other)]
+            advice = f"it can move to {', '.join(onward)}" if onward else "create a new cluster and copy the data there"
+            yield Problem("spec.version", f"{engine.title} {origin} cannot move to {version} in place; {advice}")
+    for pool in resolve_pools(engine, cluster.spec).values():
+        if message := resources_problem(pool.definition, pool.resources):
+            yield Problem(f"{_path(engine, pool.name)}.resources", message)
+
+
+def resources_problem(pool: PoolDefinition, resources: Resources) -> str | None:
+    if resources.memory < byte_count(pool.min_memory):
+        return f"a member of the {pool.name} pool needs at least {pool.min_memory} of memory"
+    return resources.excess()
+
+
+def shrink_problems(engine: EngineSpec, before: Cluster, after: Cluster) -> Iterator[Problem]:
+    """Where a change lowers a size to less than a volume already has. Withdrawing a size never reached is fine."""
+    for member in after.status.members:
+        old, new = (wanted_storage(engine, cluster, member.pool, member.name) for cluster in (before, after))
+        if member.capacity and byte_count(new) < min(byte_count(old), byte_count(member.capacity)):
+            own = before.spec.member(member.name).storage != after.spec.member(member.name).storage
+            path = f"spec.members.{member.name}" if own else _path(engine, member.pool)
+            yield Problem(
+                f"{path}.storage", f"the volume of {member.name} has {member.capacity}, and volumes never shrink"
+            )
+
+
+def wanted_storage(engine: EngineSpec, cluster: Cluster, pool: str, member: str) -> str:
+    shared = resolve_pools(engine, cluster.spec)[pool].storage
+    return max(shared, cluster.spec.member(member).storage or shared, key=byte_count)
+
+
+def _pool_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    others = [pool.name for pool in engine.pools[1:]]
+    for name in cluster.spec.pools:
+        if name == engine.main_pool.name:
+            yield Problem(f"spec.pools.{name}", "this is the main pool: set its fields directly under spec")
+        elif name not in others:
+            choice = f"choose {', '.join(others)}" if others else "it has only its main pool"
+            yield Problem(f"spec.pools.{name}", f"{engine.title} has no such pool; {choice}")
+    for pool in resolve_pools(engine, cluster.spec).values():
+        low, high = pool.definition.min_replicas, pool.definition.max_replicas
+        if not low <= pool.replicas <= high:
+            yield Problem(f"{_path(engine, pool.name)}.replicas", f"the {pool.name} pool takes {low} to {high} members")
+
+
+def _member_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    pools = resolve_pools(engine, cluster.spec)
+    for name, member in cluster.spec.members.items():
+        parts = names.split_member_name(cluster.name, name)
+        if parts is None or parts[0] not in pools:
+            example = names.member_name(cluster.name, engine.main_pool.name, 0)
+            yield Problem(f"spec.members.{name}", f"this cluster's members have names like {example}")
+        elif message := resources_problem(pools[parts[0]].definition, member.resources.over(pools[parts[0]].resources)):
+            yield Problem(f"spec.members.{name}.resources", f"together with the pool's resources, {message}")
+
+
+def _path(engine: EngineSpec, pool: str) -> str:
+    return "spec" if pool == engine.main_pool.name else f"spec.pools.{pool}"
