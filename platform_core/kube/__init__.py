@@ -1,0 +1,1 @@
+"""Access to Kubernetes: a client of raw JSON, list-and-watch, a cache, and Lease election."""

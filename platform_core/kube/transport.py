@@ -1,0 +1,163 @@
+"""HTTP to the kube-apiserver: credentials, connection pools and deadlines. It knows nothing of objects."""
+
+import asyncio
+import enum
+import os
+import random
+import time
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Self
+
+import aiohttp
+from kubernetes_asyncio.client import Configuration
+from kubernetes_asyncio.client.rest import RESTClientObject
+from kubernetes_asyncio.config import load_incluster_config, load_kube_config
+from kubernetes_asyncio.config.kube_config import KubeConfigLoader
+from yarl import URL
+
+from platform_core.kube.errors import Unavailable, from_response
+
+Query = Sequence[tuple[str, str]]
+
+CONNECT_SECONDS = 3.0
+TOKEN_REFRESH_SECONDS = 60.0
+THROTTLED_ATTEMPTS = 4
+
+
+class Lane(enum.Enum):
+    """Each lane has a connection pool of its own, so that a full one holds up no other."""
+
+    CALLS = enum.auto()
+    ELECTION = enum.auto()
+    WATCHES = enum.auto()
+    COMMANDS = enum.auto()
+    USER_STREAMS = enum.auto()
+
+
+_CONNECTIONS = {Lane.CALLS: 64, Lane.ELECTION: 32, Lane.WATCHES: 256, Lane.COMMANDS: 32, Lane.USER_STREAMS: 512}
+
+
+@contextmanager
+def reaching_kubernetes() -> Iterator[None]:
+    """Turns a missed deadline or a broken connection into `Unavailable`."""
+    try:
+        yield
+    except TimeoutError as error:
+        raise Unavailable(0, "Timeout", "the kube-apiserver did not answer in time") from error
+    except (aiohttp.ClientError, OSError) as error:
+        raise Unavailable(0, "Unreachable", f"the kube-apiserver cannot be reached: {error}") from error
+
+
+class Transport:
+    def __init__(
+        self,
+        configuration: Configuration,
+        loader: KubeConfigLoader | None,
+        sessions: dict[Lane, aiohttp.ClientSession],
+        timeout: float,
+    ) -> None:
+        self._configuration = configuration
+        self._loader = loader
+        self._sessions = sessions
+        self._timeout = timeout
+        self._refresh_at = time.monotonic() + TOKEN_REFRESH_SECONDS
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, kubeconfig: Path | None, timeout: float) -> AsyncIterator[Self]:
+        configuration = Configuration()
+        loader = None
+        if source := kubeconfig or os.environ.get("KUBECONFIG"):
+            loader = await load_kube_config(str(source), client_configuration=configuration, persist_config=False)
+        else:
+            load_incluster_config(configuration)
+        async with AsyncExitStack() as stack:
+            sessions = {
+                lane: await stack.enter_async_context(RESTClientObject(configuration, maxsize=size).pool_manager)
+                for lane, size in _CONNECTIONS.items()
+            }
+            yield cls(configuration, loader, sessions, timeout)
+
+    async def call(
+        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str
+    ) -> bytes:
+        """One request and its whole answer, within one deadline."""
+        with reaching_kubernetes():
+            async with (
+                asyncio.timeout(self._timeout),
+                await self._send(lane, method, path, query, body, content_type) as response,
+            ):
+                return await response.read()
+
+    @asynccontextmanager
+    async def stream(self, lane: Lane, path: str, query: Query) -> AsyncIterator[aiohttp.StreamReader]:
+        """The deadline covers the headers only: the caller knows how long the body may stay silent."""
+        with reaching_kubernetes():
+            async with asyncio.timeout(self._timeout):
+                response = await self._send(lane, "GET", path, query, None, "application/json")
+        async with response:
+            yield response.content
+
+    @asynccontextmanager
+    async def websocket(
+        self, lane: Lane, path: str, query: Query, protocols: Sequence[str]
+    ) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
+        with reaching_kubernetes():
+            try:
+                async with asyncio.timeout(self._timeout):
+                    socket = await self._sessions[lane].ws_connect(
+                        self._url(path, query),
+                        protocols=protocols,
+                        headers=await self._authorization(),
+                        heartbeat=30,
+                        timeout=aiohttp.ClientWSTimeout(ws_close=1),
+                        proxy=self._configuration.proxy,
+                        server_hostname=self._configuration.tls_server_name,
+                    )
+            except aiohttp.WSServerHandshakeError as error:
+                message = f"the kube-apiserver refused {path} with status {error.status}"
+                raise from_response(error.status, message.encode()) from error
+        async with socket:
+            yield socket
+
+    async def _send(
+        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str
+    ) -> aiohttp.ClientResponse:
+        """Repeats only what was refused before it ran (401, 429), which is safe for writes too."""
+        attempt = 0
+        while True:
+            attempt += 1
+            response = await self._sessions[lane].request(
+                method,
+                self._url(path, query),
+                data=body,
+                headers={"Content-Type": content_type, "Accept-Encoding": "identity", **await self._authorization()},
+                timeout=aiohttp.ClientTimeout(total=None, sock_connect=CONNECT_SECONDS),
+                allow_redirects=False,
+                proxy=self._configuration.proxy,
+                server_hostname=self._configuration.tls_server_name,
+            )
+            if response.status < 300:
+                return response
+            async with response:
+                refusal = from_response(response.status, await response.read())
+            if response.status == 401 and attempt == 1:
+                self._refresh_at = 0
+            elif response.status == 429 and attempt < THROTTLED_ATTEMPTS:
+                wait = response.headers.get("Retry-After", "")
+                await asyncio.sleep((int(wait) if wait.isdecimal() else 1) * random.uniform(1, 1.25))
+            else:
+                raise refusal
+
+    def _url(self, path: str, query: Query) -> URL:
+        return URL(f"{self._configuration.host}{path}", encoded=True).with_query(query)
+
+    async def _authorization(self) -> dict[str, str]:
+        # The library refreshes a ServiceAccount's token by itself, but not a kubeconfig's token file or plugin.
+        if self._loader and time.monotonic() >= self._refresh_at:
+            self._refresh_at = time.monotonic() + TOKEN_REFRESH_SECONDS
+            await self._loader.load_and_set(self._configuration)
+        token = await self._configuration.get_api_key_with_prefix("BearerToken")
+        return {"Authorization": token.strip()} if token else {}
