@@ -16,6 +16,7 @@ class Model(BaseModel):
         validate_by_name=True,
         serialize_by_alias=True,
         frozen=True,
+        json_schema_serialization_defaults_required=True,
         use_attribute_docstrings=True,
     )
 

@@ -1,4 +1,4 @@
-"""The `Member` resource: one identity in a pool, with all that it takes to make its pod again. Operators alone write it."""
+"""The `Member` resource: an identity in a pool, and all it takes to make its pod again. Operators alone write it."""
 
 from typing import Any
 

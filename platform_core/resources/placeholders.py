@@ -1,4 +1,4 @@
-"""The values of placeholders that are no secret. Operators hand them to pods, and the API renders previews with them."""
+"""The values of placeholders that are no secret. Operators hand them to pods; the API renders previews with them."""
 
 from collections.abc import Mapping
 

@@ -72,7 +72,8 @@ class Resources(Input):
                     rule(
                         f"!has(self.requests) || !has(self.requests.{name}) || !has(self.limits)"
                         f" || !has(self.limits.{name})"
-                        f" || !quantity(string(self.requests.{name})).isGreaterThan(quantity(string(self.limits.{name})))",
+                        f" || !quantity(string(self.requests.{name}))"
+                        f".isGreaterThan(quantity(string(self.limits.{name})))",
                         f"the {name} request is above its limit",
                         f".requests.{name}",
                     )
@@ -101,7 +102,9 @@ class Resources(Input):
 
     def over(self, base: Self) -> Self:
         """These values, and `base` for the rest. The result is not validated: ask for its `excess`."""
-        return self.model_construct(requests=self.requests.over(base.requests), limits=self.limits.over(base.limits))
+        return self.model_copy(
+            update={"requests": self.requests.over(base.requests), "limits": self.limits.over(base.limits)}
+        )
 
     def with_defaults(self, defaults: Self) -> Self:
         """Like `over`, but a default gives way to what the user said, so that the result is always valid."""

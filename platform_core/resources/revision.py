@@ -90,8 +90,9 @@ class Pin(Model):
     """Equal for two pins exactly when moving from one to the other needs no new pod."""
 
     @classmethod
-    def to(cls, revision: RevisionSummary, pool: str, state: RunState, own: Resources) -> Self:
+    def to(cls, revision: RevisionSummary, pool: str, state: RunState, own: Resources) -> "Pin":
         frozen = revision.pools[pool]
         resources = own.over(frozen.resources)
         stamp = fingerprint(frozen.digest, resources.meaning(), state is RunState.DEBUG)
+        # Not validated: the planner explains a merge that does not fit, and never applies it.
         return cls.model_construct(revision=revision.number, state=state, resources=resources, stamp=stamp)

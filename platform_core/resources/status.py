@@ -115,7 +115,7 @@ class Observation(Model):
     strangers: list[str] = []
     """Members that are gone, and that the engine still remembers."""
     founders: dict[str, int] = {}
-    """The size of each pool at creation. It holds until the cluster is bootstrapped, so that all start with one list."""
+    """The size of each pool at creation. It holds until bootstrap is done, so that all start with one list."""
     bootstrapped: bool = False
     revision: int | None = None
     """The wanted revision."""
@@ -186,7 +186,7 @@ class ClusterStatus(Observation):
     dependents: list[str] = []
     """Clusters that name this one in `dependsOn`."""
     update_waiting: bool = False
-    """Moorage has a newer image or pod template than the members run. The next rollout, or an Update request, brings it."""
+    """Moorage has a newer image or pod template. The next new revision, or an Update request, brings it."""
     rollout_id: str | None = None
     engine_state: dict[str, str] = {}
     """What the engine's cluster steps need to remember."""

@@ -1,4 +1,4 @@
-"""What is wrong with a spec, given its engine and what runs now. The API refuses these, and the operator reports them."""
+"""What is wrong with a spec, given its engine and what runs now. The API refuses it, and the operator reports it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
