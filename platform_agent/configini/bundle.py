@@ -1,0 +1,85 @@
+"""What a bundle may hold, and how to open one that nobody vouches for."""
+
+import io
+import tarfile
+import unicodedata
+import zlib
+from collections.abc import Mapping
+
+from platform_agent.configini.errors import ConfigError
+
+MAX_FILE_BYTES = 4 * 2**20
+MAX_FILES = 500
+MAX_TOTAL_BYTES = 32 * 2**20
+MAX_BUNDLE_BYTES = 2**20
+MAX_PATH_BYTES = 255
+
+_MAX_ARCHIVE_BYTES = MAX_TOTAL_BYTES + (MAX_FILES + 8) * 4096  # Headers and padding come on top of the contents.
+_GZIP = zlib.MAX_WBITS | 16
+
+
+def check_path(path: str) -> None:
+    shown = repr(path[:MAX_PATH_BYTES])
+    if any(unicodedata.category(character) in ("Cc", "Cf", "Cs") or character == "\ufffd" for character in path):
+        raise ConfigError(f"the path {shown} holds an invisible character, or is not UTF-8")
+    if "\\" in path:
+        raise ConfigError(f"the path {shown} holds a backslash; separate folders with /")
+    if any(part in ("", ".", "..") for part in path.split("/")):
+        raise ConfigError(f"the path {shown} must be relative, with no empty, . or .. part")
+    if len(path.encode()) > MAX_PATH_BYTES:
+        raise ConfigError(f"the path {shown} is longer than {MAX_PATH_BYTES} bytes")
+
+
+def check_layout(sizes: Mapping[str, int]) -> None:
+    """Whether files of these sizes, by path, can be laid out in one folder within the limits."""
+    if len(sizes) > MAX_FILES:
+        raise ConfigError(f"a cluster has at most {MAX_FILES} files, its engine's default files included")
+    for path, size in sizes.items():
+        check_path(path)
+        if size > MAX_FILE_BYTES:
+            raise ConfigError(f"it has {size} bytes, and a file has at most {MAX_FILE_BYTES // 2**20} MiB", path)
+        folder = path
+        while folder := folder.rpartition("/")[0]:
+            if folder in sizes:
+                raise ConfigError(f"{folder} is a file, so it cannot be a folder too", path)
+    if sum(sizes.values()) > MAX_TOTAL_BYTES:
+        raise ConfigError(f"a cluster's files have at most {MAX_TOTAL_BYTES // 2**20} MiB together")
+
+
+def unpack(bundle: bytes) -> dict[str, bytes]:
+    """The files by path. Nothing is extracted to disk, so no entry can reach outside."""
+    if len(bundle) > MAX_BUNDLE_BYTES:
+        raise ConfigError(f"the bundle is larger than {MAX_BUNDLE_BYTES // 2**20} MiB")
+    try:
+        archive = _inflate(bundle)
+        with tarfile.open(fileobj=io.BytesIO(archive), mode="r:", encoding="utf-8") as tar:
+            entries = _entries(tar)
+    # tarfile meets a damaged extended header with ValueError, and a long chain of them with RecursionError.
+    except (zlib.error, tarfile.TarError, ValueError, OverflowError, RecursionError) as error:
+        raise ConfigError(f"the bundle is not a readable .tar.gz: {error}") from error
+    check_layout({path: entry.size for path, entry in entries.items()})
+    return {path: archive[entry.offset_data : entry.offset_data + entry.size] for path, entry in entries.items()}
+
+
+def _inflate(bundle: bytes) -> bytes:
+    inflater = zlib.decompressobj(_GZIP)
+    archive = inflater.decompress(bundle, _MAX_ARCHIVE_BYTES + 1)
+    if len(archive) > _MAX_ARCHIVE_BYTES:
+        raise ConfigError(f"the bundle unpacks to more than {MAX_TOTAL_BYTES // 2**20} MiB")
+    if not inflater.eof:
+        raise ConfigError("the bundle is cut short")
+    return archive
+
+
+def _entries(tar: tarfile.TarFile) -> dict[str, tarfile.TarInfo]:
+    entries: dict[str, tarfile.TarInfo] = {}
+    for entry in tar:
+        # A negative size would send tarfile back to the same header for ever.
+        if not entry.isreg() or entry.issparse() or entry.size < 0:
+            raise ConfigError(f"the bundle's entry {entry.name!r} is not a plain file")
+        if entry.name in entries:
+            raise ConfigError(f"the bundle holds {entry.name!r} twice")
+        entries[entry.name] = entry
+        if len(entries) > MAX_FILES:
+            raise ConfigError(f"the bundle holds more than {MAX_FILES} files")
+    return entries

@@ -1,0 +1,39 @@
+"""Renders files as a pod would, with secrets masked: to refuse them early, and to show what a member will read."""
+
+from collections.abc import Mapping
+
+from platform_agent.configini.placeholders import used_names
+from platform_agent.configini.render import Rendering, decode, render
+from platform_agent.configini.rules import Rules
+from platform_core.config.bundle import check_layout
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster, resolve_pools
+from platform_core.resources.engine import EngineSpec
+from platform_core.resources.placeholders import CREDENTIALS, member_values, topology_values
+
+MASK = "********"
+MAX_WARNINGS = 200
+
+
+def check_files(engine: EngineSpec, cluster: Cluster, files: Mapping[str, bytes]) -> list[str]:
+    """Raises ConfigError for files that cannot work, and returns the warnings for those that can."""
+    check_layout({path: len(content) for path, content in files.items()})
+    warnings = preview(engine, cluster, files, engine.main_pool.name, 0).warnings
+    if len(warnings) > MAX_WARNINGS:
+        return [*warnings[:MAX_WARNINGS], f"and {len(warnings) - MAX_WARNINGS} more warnings"]
+    return warnings
+
+
+def preview(engine: EngineSpec, cluster: Cluster, files: Mapping[str, bytes], pool: str, ordinal: int) -> Rendering:
+    """What one member would read. A value that only the engine's operator knows is shown as `<name>`."""
+    pools = resolve_pools(engine, cluster.spec)
+    own = cluster.spec.member(names.member_name(cluster.name, pool, ordinal)).resources
+    listed = tuple(f"secret.{name}." for name in cluster.spec.config.secrets)
+    used = {name for content in files.values() for name in used_names(decode(content))} if listed else set()
+    values = {
+        **{name: f"<{name}>" for name in engine.placeholders},
+        **member_values(engine, cluster, pool, ordinal, own.over(pools[pool].resources)),
+        **topology_values(engine, cluster, {name: each.replicas for name, each in pools.items()}),
+        **dict.fromkeys([*CREDENTIALS, *(name for name in used if name.startswith(listed))], MASK),
+    }
+    return render(files, [Rules(rules.wire()) for rules in engine.rules], values)
