@@ -13,6 +13,8 @@ class MemberRecord(Model):
     pool: str
     ordinal: int
     pin: Pin
+    launch: int = 1
+    """Counts the pods that the cluster's reconciler has asked for. A pause holds only pods that nobody asked for."""
     bundle: str
     template: dict[str, Any]
     """The whole pod, frozen."""
@@ -24,6 +26,8 @@ class MemberRecord(Model):
 class MemberReport(Model):
     """The status of a `Member`."""
 
+    launched: int = 0
+    """The last `launch` that got its pod."""
     pod_problem: str | None = None
     """Why Kubernetes refuses to create its pod or volumes."""
     volume_problem: str | None = None

@@ -53,6 +53,8 @@ class Acknowledgement(Model):
     member: str | None = None
     outcome: Outcome
     message: str = ""
+    begun: bool = False
+    """Whether its step has been recorded. If the pod is gone after that, the request did it."""
 
 
 def read_requests(annotations: Mapping[str, str]) -> dict[str, Request | str]:

@@ -63,8 +63,6 @@ class Revision(RevisionSummary):
     """The pod template of each pool, before a member's name and resources are filled in."""
     rollout_id: str | None = None
     """`spec.rollout.id`, if it changed together with this revision."""
-    update_request: str | None = None
-    """The Update request that made this revision."""
     restores: int | None = None
     """The earlier revision that this one repeats."""
 

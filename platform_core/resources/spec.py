@@ -99,6 +99,8 @@ class RolloutSpec(Input):
     """A canary: update this many members, then wait. It holds for one revision, and never for a rollback."""
     id: Annotated[str, StringConstraints(max_length=64)] | None = None
     """Names this change in the history. A new id also makes an unchanged maxUpdated hold again."""
+    restores: Annotated[StrictInt, Field(ge=1)] | None = None
+    """With a new id and the spec of an earlier revision: go back to that revision's image and pod template too."""
 
 
 class ClusterSpec(PoolSpec):

@@ -74,6 +74,14 @@ class MemberStatus(Model):
         return self.pin.state is RunState.RUNNING
 
     @property
+    def in_debug(self) -> bool:
+        return self.live_pod is not None and self.live_pod.debug
+
+    @property
+    def pod_uid(self) -> str | None:
+        return self.pod.uid if self.pod else None
+
+    @property
     def live_pod(self) -> PodFacts | None:
         return self.pod if self.pod and not self.pod.terminating else None
 
@@ -87,6 +95,8 @@ class Operation(Model):
     reason: str
     request: str | None = None
     forced: bool = False
+    error: str | None = None
+    """Why the last attempt failed."""
 
 
 class Canary(Model):
@@ -125,6 +135,10 @@ class Observation(Model):
     """The last one on which every running member served."""
     revisions: list[RevisionSummary] = []
     """The wanted and the stable one, and each that a member is pinned to."""
+    revision_problem: str | None = None
+    """Why the spec has not become a revision. Meanwhile the one before stays wanted."""
+    update_waiting: bool = False
+    """Moorage has a newer image or pod template. An Update request brings it, as does new config or a new version."""
     canary: Canary | None = None
     halt: Halt | None = None
     operation: Operation | None = None
@@ -185,8 +199,6 @@ class ClusterStatus(Observation):
     budgets: dict[str, Budget] = {}
     dependents: list[str] = []
     """Clusters that name this one in `dependsOn`."""
-    update_waiting: bool = False
-    """Moorage has a newer image or pod template. The next new revision, or an Update request, brings it."""
     rollout_id: str | None = None
     engine_state: dict[str, str] = {}
     """What the engine's cluster steps need to remember."""

@@ -1,0 +1,65 @@
+"""The one place that decides whether a member may be disrupted now.
+
+The safety argument: a pass takes at most one step through here, the runtime plans it again from a fresh observation
+before taking it, and a member whose pod is going or gone is never Serving. So each verdict that lets a serving member
+go down has counted every member that went down before it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from platform_core.planner.situation import Situation
+from platform_core.planner.steps import Disruption, HandOver
+from platform_core.resources.engine import Capability
+from platform_core.resources.requests import Action
+from platform_core.resources.status import Health, MemberStatus, Wait
+
+
+def already_down(member: MemberStatus) -> bool:
+    """Whether no engine is there to disturb. This is how a rollback or a repair gets through."""
+    return member.live_pod is None or member.in_debug or member.health is Health.FAILED
+
+
+def objections(member: MemberStatus) -> list[str]:
+    """Why the member's pod may not go now."""
+    if already_down(member):
+        return []
+    if member.health is Health.RECOVERING:
+        return [f"{member.name} is recovering, and would have to start over: {member.message}"]
+    return member.can_stop.blockers
+
+
+def admit(
+    situation: Situation, member: MemberStatus, step: Disruption, blockers: Sequence[str], *, force: bool = False
+) -> Disruption | Wait:
+    """The step itself, the handover that must come before it, or the wait for `blockers`."""
+    forced_by = _force_request(situation, member)
+    if blockers and not (force or forced_by):
+        return Wait(action=step.action, member=member.name, reasons=list(blockers), forcible=True)
+    if blockers or (forced_by and _hand_over_failed(situation, member)):
+        return replace(step, forced=True, request=step.request or forced_by)
+    if can_hand_over(situation, member) and not isinstance(step, HandOver):
+        reason = f"it leads, and has to go: {step.reason}"
+        return HandOver(member=member.name, pod_uid=step.pod_uid, reason=reason, request=step.request or forced_by)
+    return replace(step, request=step.request or forced_by)
+
+
+def can_hand_over(situation: Situation, member: MemberStatus) -> bool:
+    return (
+        member.leader
+        and member.serving
+        and situation.can(Capability.SWITCHOVER)
+        and any(peer.serving for peer in situation.peers(member))
+    )
+
+
+def _force_request(situation: Situation, member: MemberStatus) -> str | None:
+    for id_, request in situation.open_requests.items():
+        if (request.action, request.member, request.pod_uid) == (Action.FORCE, member.name, member.pod_uid):
+            return id_
+    return None
+
+
+def _hand_over_failed(situation: Situation, member: MemberStatus) -> bool:
+    last = situation.status.operation
+    return last is not None and last.pod_uid == member.pod_uid and last.error is not None

@@ -1,0 +1,113 @@
+"""Requests: the steps that they ask for, and the answers that they get."""
+
+from collections.abc import Iterator
+
+from platform_core.planner import gate
+from platform_core.planner.situation import Situation
+from platform_core.planner.steps import Disruption, HandOver, Proposal, Rebuild, Replace
+from platform_core.resources.engine import Capability
+from platform_core.resources.requests import Acknowledgement, Action, Outcome, Request
+from platform_core.resources.status import MemberStatus, Wait
+
+
+def steps(situation: Situation) -> Iterator[Proposal]:
+    for id_, request in situation.open_requests.items():
+        member = situation.status.member(request.member)
+        if member is None or _settled(situation, id_, request):
+            continue
+        name, pod_uid = member.name, request.pod_uid
+        step: Disruption
+        match request.action:
+            case Action.RESTART if member.live_pod:
+                step = Replace(
+                    member=name, pod_uid=pod_uid, pin=member.pin, request=id_, reason="a restart was requested"
+                )
+                blockers = gate.objections(member)
+            case Action.SWITCHOVER:
+                step = HandOver(member=name, pod_uid=pod_uid, request=id_, reason="a switchover was requested")
+                blockers = member.can_stop.blockers
+            case Action.REBUILD:
+                # Even a failed member asks: its volume may hold what no other does.
+                step = Rebuild(member=name, pod_uid=pod_uid, request=id_, reason="a rebuild was requested")
+                blockers = member.can_stop.blockers
+            case _:
+                continue
+        yield gate.admit(situation, member, step, blockers, force=request.force)
+
+
+def acknowledgements(
+    situation: Situation, proposals: list[Proposal], taken: Disruption | None
+) -> list[Acknowledgement]:
+    """An answer for each annotation. A final answer stays for as long as its annotation does."""
+    earlier = {ack.id: ack for ack in situation.status.requests}
+    answers = []
+    for id_, request in situation.cluster.requests.items():
+        if id_ in earlier and earlier[id_].outcome is not Outcome.WAITING:
+            answers.append(earlier[id_])
+        elif isinstance(request, str):
+            answers.append(Acknowledgement(id=id_, outcome=Outcome.REFUSED, message=f"cannot be read: {request}"))
+        else:
+            outcome, message = _settled(situation, id_, request) or _pending(situation, id_, request, proposals)
+            begun = _begun(situation, id_) or (taken is not None and taken.request == id_ and _fulfils(taken, request))
+            answers.append(
+                Acknowledgement(
+                    id=id_, action=request.action, member=request.member, outcome=outcome, message=message, begun=begun
+                )
+            )
+    return answers
+
+
+def _fulfils(step: Disruption, request: Request) -> bool:
+    return request.action in (Action.SWITCHOVER, Action.FORCE) or not isinstance(step, HandOver)
+
+
+def _begun(situation: Situation, id_: str) -> bool:
+    return any(ack.id == id_ and ack.begun for ack in situation.status.requests)
+
+
+def _settled(situation: Situation, id_: str, request: Request) -> tuple[Outcome, str] | None:
+    """The final answer, if what is observed already gives one."""
+    if request.action is Action.UPDATE:
+        return None if situation.status.update_waiting else (Outcome.DONE, "no update is waiting any more")
+    member, begun = situation.status.member(request.member), _begun(situation, id_)
+    if member is None:
+        return (Outcome.DONE, "") if begun else (Outcome.REFUSED, f"there is no member {request.member}")
+    if member.pod_uid != request.pod_uid:
+        return (Outcome.DONE, "") if begun else (Outcome.REFUSED, f"{member.name} no longer has the pod that was meant")
+    if request.action is Action.SWITCHOVER and not member.leader and begun:
+        return Outcome.DONE, ""
+    refusal = None if begun and request.action is Action.SWITCHOVER else _refusal(situation, request.action, member)
+    return (Outcome.REFUSED, refusal) if refusal else None
+
+
+def _refusal(situation: Situation, action: Action, member: MemberStatus) -> str | None:
+    """What no force overrides."""
+    title = situation.engine.title
+    alone = not any(peer.serving for peer in situation.peers(member))
+    match action:
+        case Action.SWITCHOVER if not situation.can(Capability.SWITCHOVER):
+            return f"{title} cannot hand over; restart the leader instead"
+        case Action.SWITCHOVER if not member.leader:
+            return f"{member.name} does not lead"
+        case Action.SWITCHOVER if alone:
+            return f"no other member is serving, so none can take over from {member.name}"
+        case Action.REBUILD if not situation.can(Capability.REBUILD):
+            return f"{title} cannot rebuild a member from its peers"
+        case Action.REBUILD if alone:
+            return f"no other member is serving, so {member.name} may hold the last copy of the data"
+    return None
+
+
+def _pending(situation: Situation, id_: str, request: Request, proposals: list[Proposal]) -> tuple[Outcome, str]:
+    if id_ not in situation.open_requests:
+        last = next((ack.message for ack in situation.status.requests if ack.id == id_), "")
+        return Outcome.EXPIRED, last or "it expired before it could be carried out"
+    if request.action is Action.UPDATE:
+        return Outcome.WAITING, situation.status.revision_problem or ""
+    if any(isinstance(step, Disruption) and step.request == id_ for step in proposals):
+        return Outcome.WAITING, ""
+    if request.action is Action.FORCE and not _begun(situation, id_):
+        # Left open, it would let through some later step that nobody has looked at.
+        return Outcome.REFUSED, f"no step waits at the gate for {request.member}"
+    waits = [wait for wait in proposals if isinstance(wait, Wait) and wait.member == request.member]
+    return Outcome.WAITING, "; ".join(waits[0].reasons) if waits else ""
