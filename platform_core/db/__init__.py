@@ -1,0 +1,1 @@
+"""Postgres: the mirror of Kubernetes, and the platform's own records."""

@@ -1,0 +1,31 @@
+"""Brings a database's schema up to this release."""
+
+from pathlib import Path
+
+import psycopg
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import NullPool, create_engine, func, select
+
+CONNECT_SECONDS = 10
+_LOCK = int.from_bytes(b"moorage")
+
+
+def upgrade(database_url: str) -> None:
+    """Blocks. All of it is one transaction under one lock, so a second caller waits and then finds nothing to do."""
+    engine = create_engine(
+        "postgresql+psycopg://",
+        creator=lambda: psycopg.connect(database_url, connect_timeout=CONNECT_SECONDS),
+        poolclass=NullPool,
+    )
+    with engine.begin() as connection:
+        connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def _scripts() -> Path:
+    here = Path(__file__).resolve().parent
+    in_wheel = here / "migrations"
+    return in_wheel if in_wheel.is_dir() else here.parents[1] / "migrations"

@@ -1,0 +1,165 @@
+"""Reading the mirror. Each function is one statement, so it sees one snapshot at any isolation level."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Select, Table, func, select, true, tuple_
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from platform_core.db.tables import change_counter, changes, objects, sites
+
+STALE_AFTER = timedelta(seconds=10)
+
+
+class Category(StrEnum):
+    ENGINE = "engine"
+    PROJECT = "project"
+    NODE = "node"
+    CLUSTER = "cluster"
+    POD = "pod"
+    VOLUME = "volume"
+    REVISION = "revision"
+    EVENT = "event"
+
+
+PageKey = tuple[str, str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Mirrored:
+    site: str
+    uid: str
+    category: Category
+    api_group: str
+    kind: str
+    project: str
+    """Its namespace; a project's own name; empty for engines and nodes."""
+    name: str
+    cluster_uid: str | None
+    """Of the cluster that it is, or belongs to."""
+    version: int
+    """The resourceVersion at which `body` last changed."""
+    body: dict[str, Any]
+    """The mirrored fields, in the shape that they have in Kubernetes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    items: list[Mirrored]
+    cursor: int
+    """The items reflect every change up to this one, and none after it."""
+    next: PageKey | None
+    """Where the next page begins. When reading several pages, join the stream at the first one's cursor."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    cursor: int
+    deleted: bool
+    object: Mirrored
+    """As this change left it; for a deletion, as it last was."""
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    name: str
+    heartbeat_at: datetime | None
+    """When its mirror was last known to be current."""
+    stale: bool
+
+
+class CursorTooOld(Exception):
+    """The change log cannot continue from this cursor. List again, or continue from `latest`."""
+
+    def __init__(self, latest: int) -> None:
+        super().__init__(f"the change log no longer holds that position; it is now at {latest}")
+        self.latest = latest
+
+
+_LATEST = select(func.coalesce(func.max(change_counter.c.latest), 0).label("latest")).subquery()
+
+
+async def latest_cursor(connection: AsyncConnection) -> int:
+    latest: int = (await connection.execute(select(_LATEST))).scalar_one()
+    return latest
+
+
+async def list_objects(
+    connection: AsyncConnection,
+    category: Category,
+    *,
+    site: str | None = None,
+    projects: Collection[str] | None = None,
+    name: str | None = None,
+    cluster_uid: str | None = None,
+    after: PageKey | None = None,
+    limit: int | None = None,
+) -> Snapshot:
+    """By project, then name. Anyone can put any UID in a label, so give `projects` together with `cluster_uid`."""
+    order = (objects.c.project, objects.c.name, objects.c.uid)
+    query = _select_mirrored(objects).where(objects.c.category == category.value).order_by(*order)
+    for column, wanted in ((objects.c.site, site), (objects.c.name, name), (objects.c.cluster_uid, cluster_uid)):
+        if wanted is not None:
+            query = query.where(column == wanted)
+    if projects is not None:
+        query = query.where(objects.c.project.in_(projects))
+    if after is not None:
+        query = query.where(tuple_(*order) > after)
+    page = query.limit(None if limit is None else limit + 1).subquery()
+    joined = select(_LATEST, page).outerjoin_from(_LATEST, page, true())
+    rows = (await connection.execute(joined.order_by(page.c.project, page.c.name, page.c.uid))).all()
+
+    items = [_mirrored(*row[1:]) for row in rows[:limit] if row.uid is not None]
+    last = items[-1] if limit and len(rows) > limit else None
+    return Snapshot(items, rows[0].latest, (last.project, last.name, last.uid) if last else None)
+
+
+async def get_object(
+    connection: AsyncConnection, category: Category, project: str, name: str, *, site: str | None = None
+) -> Mirrored | None:
+    """Where clusters of two kinds have one name, this is the one that holds it, or failing that the older."""
+    found = await list_objects(connection, category, site=site, projects=[project], name=name)
+    return min(found.items, key=_claim_to_name, default=None)
+
+
+async def changes_after(connection: AsyncConnection, cursor: int, *, limit: int = 500) -> list[Change]:
+    """The next changes of all sites, in order. Raises `CursorTooOld` rather than skip one."""
+    page = (
+        _select_mirrored(changes)
+        .add_columns(changes.c.number, changes.c.deleted)
+        .where(changes.c.number > cursor)
+        .order_by(changes.c.number)
+        .limit(limit)
+        .subquery()
+    )
+    joined = select(_LATEST, page).outerjoin_from(_LATEST, page, true())
+    rows = (await connection.execute(joined.order_by(page.c.number))).all()
+    if cursor == rows[0].latest:
+        return []
+    if rows[0].number != cursor + 1:
+        raise CursorTooOld(rows[0].latest)
+    return [Change(row.number, row.deleted, _mirrored(*row[1:-2])) for row in rows]
+
+
+async def list_sites(connection: AsyncConnection) -> list[Site]:
+    """Staleness is judged by Postgres' clock, which also timed the heartbeat."""
+    stale = func.coalesce(sites.c.heartbeat_at < func.statement_timestamp() - STALE_AFTER, True)
+    rows = await connection.execute(select(sites.c.name, sites.c.heartbeat_at, stale).order_by(sites.c.name))
+    return [Site(*row) for row in rows]
+
+
+def _select_mirrored(table: Table) -> Select[*tuple[Any, ...]]:
+    return select(*(table.c[field.name] for field in fields(Mirrored)))
+
+
+def _mirrored(site: str, uid: str, category: str, *rest: Any) -> Mirrored:
+    return Mirrored(site, uid, Category(category), *rest)
+
+
+def _claim_to_name(item: Mirrored) -> tuple[bool, str]:
+    conditions = item.body.get("status", {}).get("conditions", ())
+    lost = any(each.get("type") == "NameConflict" and each.get("status") == "True" for each in conditions)
+    return lost, item.body["metadata"]["creationTimestamp"]
