@@ -2,6 +2,7 @@
 
 import asyncio
 import builtins
+import re
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ from platform_core.kube.transport import Lane, Query, Transport, reaching_kubern
 __all__ = ["ExecResult", "KubeClient", "Terminal"]
 
 PAGE_SIZE = 500
+_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..)|.)", re.IGNORECASE)
 
 
 class KubeClient:
@@ -233,8 +235,14 @@ class KubeClient:
 def _parse(data: bytes) -> Json:
     try:
         parsed: Json = orjson.loads(data)
-    except orjson.JSONDecodeError as error:
-        raise Unavailable(0, "BadAnswer", f"the kube-apiserver's answer is not JSON: {error}") from error
+    except orjson.JSONDecodeError:
+        # Raw fields, such as a ControllerRevision's data, come back as they were sent. One object with broken
+        # Unicode in such a field must not make its whole list unreadable.
+        mended = _ESCAPE.sub(lambda escape: "\ufffd" if escape["lone"] else escape[0], data.decode(errors="replace"))
+        try:
+            parsed = orjson.loads(mended)
+        except orjson.JSONDecodeError as error:
+            raise Unavailable(0, "BadAnswer", f"the kube-apiserver's answer is not JSON: {error}") from error
     return parsed
 
 

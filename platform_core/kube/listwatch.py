@@ -53,6 +53,8 @@ class ListWatch(Generic[T]):
         """Whether the receiver is known to be current."""
         self.error: KubeError | None = None
         """Why it is not, where an attempt has failed."""
+        self.tried = asyncio.Event()
+        """Set once the first list has been delivered, or has failed."""
         self._kube = kube
         self._receiver = receiver
         self._labels = labels
@@ -90,6 +92,7 @@ class ListWatch(Generic[T]):
             version = snapshot
         self._receiver.listed(kept, version)
         self._version = version
+        self.tried.set()
         return version
 
     async def _watch(self, version: str) -> None:
@@ -113,6 +116,7 @@ class ListWatch(Generic[T]):
         if self.error is None or self.error.status != error.status:
             log.warning("watch failed; retrying", kind=self.kind.kind, cause=error.message)
         self.healthy, self.error = False, error
+        self.tried.set()
         # Only a broken connection is resumed. After silence the next watch might be swallowed too, after a 404 the
         # kind's objects are gone, and a version "too large" (reason Timeout) means that etcd went back in time.
         if not isinstance(error, Unavailable) or error.reason == "Timeout":

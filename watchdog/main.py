@@ -1,0 +1,54 @@
+"""The watchdog process. Of those that serve one site, one leads and the others stand by."""
+
+import asyncio
+
+from prometheus_client import Gauge
+
+from platform_core.bus import Announcer
+from platform_core.db.engine import open_database
+from platform_core.health import run_until_signalled, serve_health
+from platform_core.kube.client import KubeClient
+from platform_core.kube.lease import lead, process_identity
+from platform_core.logs import configure_logging
+from platform_core.settings import BusSettings, DatabaseSettings, PartSettings
+from watchdog.term import Limits, Term
+from watchdog.writer import Writer
+
+LEADING = Gauge("moorage_watchdog_leading", "1 while this process leads its site.")
+
+
+class WatchdogSettings(PartSettings, DatabaseSettings, BusSettings):
+    pass
+
+
+def serve() -> None:
+    settings = WatchdogSettings()
+    configure_logging(settings.log_level)
+    run_until_signalled(run(settings, Limits()))
+
+
+async def run(settings: WatchdogSettings, limits: Limits) -> None:
+    identity = process_identity()
+    announcer = Announcer(settings.redis_url.get_secret_value())
+    term: Term | None = None
+
+    def alive() -> bool:
+        return term is None or term.alive
+
+    async def serve_term() -> None:
+        nonlocal term
+        term = Term(kube, Writer(database, settings.site, identity), announcer, limits)
+        try:
+            with LEADING.track_inprogress():
+                await term.run()
+        finally:
+            term = None
+
+    async with (
+        KubeClient.connect(settings.kubeconfig, "moorage-watchdog") as kube,
+        open_database(settings.database_url.get_secret_value(), connections=1) as database,
+        serve_health(settings.host, settings.port, healthy=alive, ready=alive),
+        asyncio.TaskGroup() as tasks,
+    ):
+        tasks.create_task(announcer.run())
+        tasks.create_task(lead(kube, settings.namespace, f"moorage-watchdog-{settings.site}", identity, serve_term))

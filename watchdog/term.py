@@ -1,0 +1,159 @@
+"""One term of leadership: claim the site, start the watches, and write what they find until the term ends."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NoReturn
+
+import structlog
+from prometheus_client import Counter, Gauge, Histogram
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from platform_core.backoff import Backoff
+from platform_core.bus import Announcer
+from platform_core.kube.client import KubeClient
+from platform_core.kube.listwatch import WATCH_SECONDS
+from watchdog.backlog import Backlog
+from watchdog.watches import Watches
+from watchdog.writer import CHORE_ROWS, Fenced, Held, Writer
+
+log = structlog.get_logger()
+
+BACKLOG = Gauge("moorage_mirror_backlog_objects", "Objects whose latest state is not yet in Postgres.")
+WRITTEN = Counter("moorage_mirror_written_objects", "Objects stored in the mirror, or removed from it.")
+COMMIT = Histogram("moorage_mirror_commit_seconds", "How long one batch takes to commit.")
+HEARTBEAT = Gauge("moorage_mirror_heartbeat_timestamp_seconds", "When this process last knew the mirror to be current.")
+
+
+@dataclass(frozen=True)
+class Limits:
+    watch_seconds: int = WATCH_SECONDS
+    heartbeat_seconds: float = 2.0
+    unhealthy_seconds: float = 30.0
+    """How long the watches may be down before /healthz fails."""
+    chore_seconds: float = 60.0
+    changes: int = 50_000
+    """How many the change log keeps."""
+    events: int = 500
+    """How many each cluster keeps."""
+    backlog: int = 200_000
+    """Beyond this, with Postgres away, it is cheaper to forget the backlog and list again."""
+
+
+class Overflow(Exception):
+    """Postgres has been away for longer than the backlog can bridge."""
+
+
+class Term:
+    def __init__(self, kube: KubeClient, writer: Writer, announcer: Announcer, limits: Limits) -> None:
+        self._kube = kube
+        self._writer = writer
+        self._announcer = announcer
+        self._limits = limits
+        self._backlog = Backlog()
+        self._watches: Watches | None = None
+        self._watched_at = time.monotonic()
+        self._beat_due = 0.0
+        self._chores_due = time.monotonic() + limits.chore_seconds
+
+    @property
+    def alive(self) -> bool:
+        """False once the watches have been down for long. A restart cannot help with Postgres, so that is no cause."""
+        return time.monotonic() - self._note_watches() < self._limits.unhealthy_seconds
+
+    async def run(self) -> None:
+        """Returns when this leader should step down."""
+        BACKLOG.set_function(lambda: len(self._backlog))
+        try:
+            # Listing only after the claim means that whoever holds the newest epoch also has the newest view.
+            held = await self._claim()
+            self._watched_at = time.monotonic()
+            self._watches = Watches(self._kube, self._backlog, held, self._limits.watch_seconds)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._watches.run())
+                tasks.create_task(self._write(self._watches))
+        except* (Fenced, Overflow) as causes:
+            log.warning("stepping down", cause=str(causes.exceptions[0]))
+        finally:
+            BACKLOG.set_function(lambda: 0)
+
+    async def _claim(self) -> Held:
+        backoff = Backoff()
+        while True:
+            try:
+                return await self._writer.claim()
+            except SQLAlchemyError as error:
+                log.warning("cannot claim the site in Postgres; retrying", cause=_cause(error))
+                await backoff.wait()
+
+    async def _write(self, watches: Watches) -> NoReturn:
+        backoff, failed = Backoff(), False
+        while True:
+            try:
+                if failed:
+                    await self._writer.reclaim()
+                await self._write_once(watches)
+            except SQLAlchemyError as error:
+                if len(self._backlog) > self._limits.backlog:
+                    raise Overflow(f"{len(self._backlog)} objects are waiting for Postgres") from error
+                log.warning("cannot write the mirror; retrying", cause=_cause(error), waiting=len(self._backlog))
+                failed = True
+                await backoff.wait()
+            else:
+                failed = False
+                backoff.reset()
+            self._note_watches()
+
+    async def _write_once(self, watches: Watches) -> None:
+        """No timer gathers a batch: it is whatever arrived while the last one was being committed."""
+        if not self._backlog:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._beat_due - time.monotonic()):
+                    await self._backlog.filled.wait()
+        batch = self._backlog.next_batch()
+        current = watches.healthy and len(batch) == len(self._backlog)
+        if batch:
+            with COMMIT.time():
+                gone = [uid for uid, row in batch.items() if row is None]
+                cursor = await self._writer.commit([row for row in batch.values() if row], gone)
+            self._backlog.confirm(batch)
+            WRITTEN.inc(len(batch))
+            if cursor is not None:
+                self._announcer.announce(cursor)
+        if time.monotonic() >= self._beat_due:
+            await self._beat(current)
+        if current and time.monotonic() >= self._chores_due:
+            await self._do_chores()
+
+    async def _beat(self, current: bool) -> None:
+        await self._writer.beat(current=current)
+        if current:
+            HEARTBEAT.set_to_current_time()
+        # A mirror that is catching up looks again soon, so that it is not shown as stale for longer than it is.
+        self._beat_due = time.monotonic() + self._limits.heartbeat_seconds / (1 if current else 8)
+
+    async def _do_chores(self) -> None:
+        """Only on a current mirror, where a cluster without a row really is gone.
+
+        A revision can arrive just before its cluster, so what has only just been mirrored is left for the next round.
+        """
+        limits = self._limits
+        self._chores_due = time.monotonic() + limits.chore_seconds
+        trimmed = await self._writer.trim_log(limits.changes)
+        expired = await self._writer.expired_history(timedelta(seconds=limits.chore_seconds), limits.events)
+        for uid in expired:
+            self._backlog.remove(uid)
+        if CHORE_ROWS in (trimmed, len(expired)):
+            self._chores_due = 0
+
+    def _note_watches(self) -> float:
+        if self._watches is None or self._watches.healthy:
+            self._watched_at = time.monotonic()
+        return self._watched_at
+
+
+def _cause(error: SQLAlchemyError) -> str:
+    """Only the first line: the others quote the statement, or the data."""
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]

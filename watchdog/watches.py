@@ -1,0 +1,140 @@
+"""One watch for each mirrored kind. Together they keep the backlog equal to "Kubernetes minus the mirror"."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import structlog
+
+from platform_core.db.mirror import Category
+from platform_core.kube.client import KubeClient
+from platform_core.kube.errors import NotFound
+from platform_core.kube.kinds import Json
+from platform_core.kube.listwatch import ListWatch, Receiver
+from watchdog import rows
+from watchdog.backlog import Backlog
+from watchdog.rows import Row, Source
+from watchdog.timeline import Timeline
+from watchdog.writer import Held
+
+log = structlog.get_logger()
+
+_SUBJECTS = (Category.CLUSTER, Category.POD, Category.VOLUME)
+_CLUSTER_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Cluster")
+
+
+class Watches:
+    def __init__(self, kube: KubeClient, backlog: Backlog, held: Held, watch_seconds: int) -> None:
+        self._kube = kube
+        self._backlog = backlog
+        self._held = held
+        self._watch_seconds = watch_seconds
+        self._timeline = Timeline(backlog)
+        self._tasks = asyncio.TaskGroup()
+        self._watches: dict[Source, ListWatch[Any]] = {}
+
+    @property
+    def healthy(self) -> bool:
+        """A kind whose CRD is not installed has no objects, so its mirror is as current as can be."""
+        current = (watch.healthy or isinstance(watch.error, NotFound) for watch in self._watches.values())
+        return rows.EVENTS in self._watches and all(current)
+
+    async def run(self) -> NoReturn:
+        async with self._tasks:
+            self._follow(rows.ENGINES, self._follow_engine)
+            for source in (rows.PROJECTS, rows.NODES, rows.PODS, rows.VOLUMES, rows.REVISIONS):
+                self._follow(source)
+            # Deleting an Engine stops no cluster, so a kind is followed for as long as any of it is mirrored.
+            for category, kind in list(self._held):
+                if category is Category.CLUSTER:
+                    self._follow(rows.clusters_of(kind))
+            # Events come last, since only so many of them can wait for their subjects.
+            await self._watches[rows.ENGINES].tried.wait()
+            for watch in list(self._watches.values()):
+                await watch.tried.wait()
+            self._start(rows.EVENTS, self._timeline)
+        raise AssertionError("a watch never returns")
+
+    def _follow_engine(self, engine: Json) -> None:
+        kind = engine.get("spec", {}).get("kind", "")
+        if _CLUSTER_KIND.fullmatch(kind):
+            self._follow(rows.clusters_of(kind))
+        else:
+            log.warning("ignoring an Engine whose kind is no cluster's", engine=engine["metadata"]["name"], kind=kind)
+
+    def _follow(self, source: Source, on_object: Callable[[Json], None] | None = None) -> None:
+        if source not in self._watches:
+            digests = self._held.pop((source.category, source.kind.kind), {})
+            self._start(source, _Differ(source, digests, self._backlog, self._timeline, on_object))
+
+    def _start(self, source: Source, receiver: Receiver[Any]) -> None:
+        watch = ListWatch(self._kube, source.kind, receiver, labels=source.labels, watch_seconds=self._watch_seconds)
+        self._watches[source] = watch
+        self._tasks.create_task(watch.run(), name=f"watch {source.kind.kind}")
+
+
+class _Differ:
+    """Receives one kind's watch. It keeps a digest of each object, and passes on only what differs."""
+
+    def __init__(
+        self,
+        source: Source,
+        digests: dict[str, int],
+        backlog: Backlog,
+        timeline: Timeline,
+        on_object: Callable[[Json], None] | None,
+    ) -> None:
+        self._source = source
+        self._digests = digests
+        self._backlog = backlog
+        self._timeline = timeline
+        self._on_object = on_object
+
+    def keep(self, obj: Json) -> Row | None:
+        try:
+            row = self._source.row(obj)
+        except (LookupError, TypeError, AttributeError) as error:
+            # Anyone may put our labels on an object of any shape. It must not stop the mirror of all the others.
+            metadata = obj["metadata"]
+            log.warning(
+                "cannot mirror an object",
+                kind=self._source.kind.kind,
+                namespace=metadata.get("namespace"),
+                name=metadata["name"],
+                cause=repr(error),
+            )
+            return None
+        if self._on_object:
+            self._on_object(obj)
+        return row
+
+    def listed(self, items: list[Row | None], version: str) -> None:
+        found = {row.uid: row for row in items if row}
+        for uid in self._digests.keys() - found.keys():
+            self._remove(uid)
+        for row in found.values():
+            self._put(row)
+
+    def changed(self, obj: Json) -> None:
+        if row := self.keep(obj):
+            self._put(row)
+
+    def deleted(self, obj: Json) -> None:
+        self._remove(obj["metadata"]["uid"])
+
+    def reached(self, version: str) -> None:
+        pass
+
+    def _put(self, row: Row) -> None:
+        if self._digests.get(row.uid) != row.digest:
+            self._digests[row.uid] = row.digest
+            self._backlog.put(row)
+        if self._source.category in _SUBJECTS:
+            self._timeline.subject_seen(self._source.category, row)
+
+    def _remove(self, uid: str) -> None:
+        if self._digests.pop(uid, None) is not None and self._source.category not in rows.HISTORY:
+            self._backlog.remove(uid)
+        if self._source.category in _SUBJECTS:
+            self._timeline.subject_gone(uid)

@@ -1,0 +1,157 @@
+"""Every write to the mirror's tables.
+
+Each is a single statement that commits by itself, so no lock is ever held while Postgres waits for this process:
+a leader that freezes holds up neither its successor nor the other sites. Each also checks the site's epoch, so a
+former leader that wakes up changes nothing.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Row as Result
+from sqlalchemy import TextClause, text
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from platform_core.db.mirror import Category
+from watchdog.rows import HISTORY, Row
+
+CHORE_ROWS = 5000
+
+Held = dict[tuple[Category, str], dict[str, int]]
+"""The digest of each mirrored object, by category and kind, then by UID."""
+
+
+class Fenced(Exception):
+    """Another leader has claimed the site since this one did."""
+
+
+_COLUMNS = "site, uid, category, api_group, kind, project, name, cluster_uid, version, body"
+_HISTORY = ", ".join(f"'{category}'" for category in HISTORY)
+
+# The leader's name is checked too, since epochs start again at 1 when the tables are emptied.
+_STILL_OURS = "name = :site AND epoch = :epoch AND leader = :leader"
+
+# The lock makes a successor's claim wait for a statement that has already passed the check.
+_FENCE = f"fence AS MATERIALIZED (SELECT FROM sites WHERE {_STILL_OURS} FOR SHARE)"
+
+_CLAIM = text("""
+    WITH counter AS (
+        INSERT INTO change_counter (latest) SELECT coalesce(max(number), 0) FROM changes ON CONFLICT DO NOTHING
+    )
+    INSERT INTO sites (name, leader, epoch) VALUES (:site, :leader, 1)
+    ON CONFLICT (name) DO UPDATE SET leader = :leader, epoch = sites.epoch + 1
+    RETURNING epoch
+""")
+
+_RECLAIM = text("UPDATE sites SET epoch = epoch + 1 WHERE name = :site AND leader = :leader RETURNING epoch")
+
+_HELD = text(f"SELECT category, kind, uid, digest FROM objects WHERE site = :site AND category NOT IN ({_HISTORY})")
+
+_BEAT = text(f"""
+    UPDATE sites SET heartbeat_at = CASE WHEN :current THEN now() ELSE heartbeat_at END
+    WHERE {_STILL_OURS} RETURNING epoch
+""")
+
+# Deletions are numbered first, so that a name is given up before a new object takes it.
+_COMMIT = text(f"""
+    WITH {_FENCE},
+    gone AS (
+        DELETE FROM objects WHERE site = :site AND uid = ANY(CAST(:gone AS text[])) AND EXISTS (SELECT FROM fence)
+        RETURNING true AS deleted, {_COLUMNS}
+    ),
+    put AS (
+        INSERT INTO objects ({_COLUMNS}, digest)
+        SELECT :site, {_COLUMNS.removeprefix("site, ")}, digest
+        FROM jsonb_populate_recordset(NULL::objects, CAST(:rows AS jsonb)) WHERE EXISTS (SELECT FROM fence)
+        ON CONFLICT (site, uid) DO UPDATE
+        SET cluster_uid = excluded.cluster_uid, version = excluded.version, body = excluded.body,
+            digest = excluded.digest, mirrored_at = now()
+        WHERE objects.digest <> excluded.digest
+        RETURNING false AS deleted, {_COLUMNS}
+    ),
+    batch AS (SELECT * FROM gone UNION ALL SELECT * FROM put),
+    counter AS (
+        UPDATE change_counter SET latest = latest + taken FROM (SELECT count(*) AS taken FROM batch) AS size
+        WHERE taken > 0 RETURNING latest, taken
+    ),
+    logged AS (
+        INSERT INTO changes (number, deleted, {_COLUMNS})
+        SELECT latest - taken + row_number() OVER (ORDER BY deleted DESC, version), batch.* FROM batch, counter
+    )
+    SELECT (SELECT latest FROM counter) FROM fence
+""")
+
+_TRIM_LOG = text(f"""
+    WITH {_FENCE},
+    trimmed AS (
+        DELETE FROM changes
+        WHERE number <= (SELECT latest - :keep FROM change_counter)
+          AND number < (SELECT min(number) + {CHORE_ROWS} FROM changes) AND EXISTS (SELECT FROM fence)
+        RETURNING number
+    )
+    SELECT (SELECT count(*) FROM trimmed) FROM fence
+""")
+
+_EXPIRED = text(f"""
+    SELECT uid FROM objects AS history
+    WHERE site = :site AND category IN ({_HISTORY}) AND mirrored_at < now() - :grace
+      AND NOT EXISTS (SELECT FROM objects WHERE site = :site AND uid = history.cluster_uid)
+    UNION
+    SELECT uid FROM (
+        SELECT uid, row_number() OVER (PARTITION BY cluster_uid ORDER BY version DESC) AS newness
+        FROM objects WHERE site = :site AND category = '{Category.EVENT}'
+    ) AS ranked WHERE newness > :events
+    LIMIT {CHORE_ROWS}
+""")
+
+
+class Writer:
+    """For one term of one leader, and for one task: its statements must not overlap."""
+
+    def __init__(self, database: AsyncEngine, site: str, leader: str) -> None:
+        self._database = database.execution_options(isolation_level="AUTOCOMMIT")
+        self._site = site
+        self._leader = leader
+        self._epoch = 0
+
+    async def claim(self) -> Held:
+        """Shuts out every earlier leader, and then reads what they left."""
+        self._epoch = await self._fenced(_CLAIM)
+        held: Held = {}
+        for category, kind, uid, digest in await self._run(_HELD):
+            held.setdefault((Category(category), kind), {})[uid] = digest
+        return held
+
+    async def reclaim(self) -> None:
+        """Shuts out this leader's own unanswered statements, which could otherwise run late, over newer rows."""
+        self._epoch = await self._fenced(_RECLAIM)
+
+    async def commit(self, rows: Sequence[Row], gone: Sequence[str]) -> int | None:
+        """Stores, deletes and logs at once. Gives the new cursor, or None if the mirror already was that way."""
+        encoded = b"[%b]" % b",".join(row.json for row in rows)
+        cursor: int | None = await self._fenced(_COMMIT, rows=encoded.decode(), gone=list(gone))
+        return cursor
+
+    async def beat(self, *, current: bool) -> None:
+        """Checks that the site is still ours, and if its mirror is current, records that."""
+        await self._fenced(_BEAT, current=current)
+
+    async def trim_log(self, keep: int) -> int:
+        trimmed: int = await self._fenced(_TRIM_LOG, keep=keep)
+        return trimmed
+
+    async def expired_history(self, grace: timedelta, events: int) -> list[str]:
+        """That of clusters which are gone, and each cluster's events beyond its newest `events`."""
+        return [row.uid for row in await self._run(_EXPIRED, grace=grace, events=events)]
+
+    async def _fenced(self, statement: TextClause, **values: object) -> Any:
+        rows = await self._run(statement, **values)
+        if not rows:
+            raise Fenced(f"site {self._site} is no longer at epoch {self._epoch}")
+        return rows[0][0]
+
+    async def _run(self, statement: TextClause, **values: object) -> Sequence[Result[*tuple[Any, ...]]]:
+        term = {"site": self._site, "leader": self._leader, "epoch": self._epoch}
+        async with self._database.connect() as connection:
+            return (await connection.execute(statement, term | values)).all()
