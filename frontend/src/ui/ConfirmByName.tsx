@@ -1,0 +1,44 @@
+import { Form, Input, Modal } from 'antd';
+import { useState, type ReactNode } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Failure } from './Loaded';
+
+interface Props {
+  title: string;
+  name: string;
+  disabled?: boolean;
+  action: { mutate: () => void; isPending: boolean; error: Error | null };
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** For what cannot be undone: the person types the name of what goes. */
+export function ConfirmByName({ title, name, disabled, action, onClose, children }: Props) {
+  const { t } = useTranslation();
+  const [typed, setTyped] = useState('');
+  const allowed = typed.trim() === name && !disabled;
+  const confirm = () => {
+    if (allowed && !action.isPending) action.mutate();
+  };
+  return (
+    <Modal
+      open
+      title={title}
+      okText={t('delete')}
+      okButtonProps={{ danger: true, disabled: !allowed }}
+      confirmLoading={action.isPending}
+      onOk={confirm}
+      onCancel={onClose}
+    >
+      <div className="stack">
+        {children}
+        <Form layout="vertical" onFinish={confirm}>
+          <Form.Item label={t('typeName', { name })} htmlFor="confirm-name" className="last">
+            <Input id="confirm-name" autoFocus autoComplete="off" value={typed} onChange={(event) => setTyped(event.target.value)} />
+          </Form.Item>
+        </Form>
+        {action.error && <Failure error={action.error} />}
+      </div>
+    </Modal>
+  );
+}
