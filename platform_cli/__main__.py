@@ -1,0 +1,3 @@
+from platform_cli.main import app
+
+app(prog_name="moorage")

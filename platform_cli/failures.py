@@ -1,0 +1,48 @@
+"""Failures that the user can put right end in one plain message. Only a fault of ours shows a traceback."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from typing import NoReturn
+
+import typer
+
+
+def fail(message: str) -> NoReturn:
+    print(f"moorage: {message}", file=sys.stderr)
+    raise typer.Exit(1)
+
+
+@contextlib.contextmanager
+def explaining_settings() -> Iterator[None]:
+    """Names each `MOORAGE_*` variable that is missing or wrong. It never shows a value: that may be a password."""
+    from pydantic import ValidationError
+
+    try:
+        yield
+    except ValidationError as error:
+        if not error.title.endswith("Settings"):
+            raise
+        problems = [
+            f"MOORAGE_{str(each['loc'][0]).upper()} {'is not set' if each['type'] == 'missing' else 'is wrong: ' + each['msg']}"
+            if each["loc"]
+            else each["msg"]
+            for each in error.errors()
+        ]
+        fail("; ".join(problems) + ".")
+
+
+@contextlib.contextmanager
+def database_url() -> Iterator[str]:
+    from sqlalchemy.exc import ArgumentError, DBAPIError
+
+    from platform_core.settings import DatabaseSettings
+
+    with explaining_settings():
+        url = DatabaseSettings().database_url.get_secret_value()
+    try:
+        yield url
+    except ArgumentError:
+        fail("MOORAGE_DATABASE_URL is not of the form postgresql://user:password@host/database.")
+    except DBAPIError as error:
+        fail(f"PostgreSQL: {str(error.orig).splitlines()[0]}")

@@ -1,0 +1,56 @@
+"""Something to look at after the first start, created through the REST API as a user would."""
+
+import json
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from typing import Any
+
+from platform_sandbox.errors import SandboxError
+from platform_sandbox.images import STEP
+from platform_sandbox.state import State
+from platform_sandbox.system import tail
+
+_PROJECT = "/projects/demo"
+_CLUSTER = f"{_PROJECT}/clusters/cache"
+_SECONDS = 900
+
+
+def create(state: State, report: Callable[[str], None]) -> None:
+    deadline = time.monotonic() + _SECONDS
+    # Until the operator has published its engines and the watchdog has mirrored them, the API knows no such kind.
+    while not _call(state, "GET", "/engines")["items"]:
+        _pause(deadline, "The operator has published no engine. See: moorage sandbox logs operator-1")
+    _call(state, "PUT", _PROJECT, {})
+    _call(state, "PUT", _CLUSTER, {"kind": "RedisCluster", "spec": {}})
+    while state.nodes and (status := _call(state, "GET", _CLUSTER).get("status") or {}).get("phase") != "Ready":
+        report(_build_step(state) or f"{status.get('readyReplicas', 0)} members ready")
+        _pause(deadline, f"The cluster `cache` is not ready: {status.get('conditions')}")
+
+
+def _build_step(state: State) -> str | None:
+    steps = [line for line in tail(state.folder.log("images"), 2000).splitlines() if line.startswith(STEP)]
+    step = steps[-1].removeprefix(STEP) if steps else "Built"
+    if step.startswith("Failed"):
+        raise SandboxError(f"{step}. The end of {state.folder.log('images')}:\n{tail(state.folder.log('images'))}")
+    return None if step.startswith("Built") else step
+
+
+def _pause(deadline: float, problem: str) -> None:
+    if time.monotonic() > deadline:
+        raise SandboxError(problem)
+    time.sleep(0.5)
+
+
+def _call(state: State, method: str, path: str, body: object = None) -> Any:
+    headers = {"Authorization": f"Bearer {state.token}", "Content-Type": "application/json"}
+    data = None if body is None else json.dumps(body).encode()
+    request = urllib.request.Request(f"{state.url}/api/v1{path}", data, headers, method=method)
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=30) as response:
+            return json.load(response)
+    except urllib.error.HTTPError as error:
+        raise SandboxError(f"{method} {path} was answered with {error.code}: {error.read().decode()}") from None
+    except OSError as error:
+        raise SandboxError(f"The API does not answer ({error}). See: moorage sandbox logs api") from None
