@@ -47,10 +47,10 @@ def project(sandbox):
 def namespace(sandbox):
     """The name of a fresh namespace that is no project, in which pods can be created at once."""
     name = _fresh_name()
-    sandbox.apply(
-        {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}},
-        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default", "namespace": name}},
-    )
+    sandbox.kubectl("create", "namespace", name)
+    # Server-side, since Kubernetes is creating the same ServiceAccount at this moment.
+    account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default", "namespace": name}}
+    sandbox.kubectl("apply", "--server-side", "--filename=-", stdin=account)
     yield name
     _remove(sandbox, name)
 
