@@ -45,7 +45,7 @@ async def run(settings: WatchdogSettings, limits: Limits) -> None:
             term = None
 
     async with (
-        KubeClient.connect(settings.kubeconfig, "moorage-watchdog") as kube,
+        KubeClient.connect(settings.kubeconfig, "moorage-watchdog", timeout=limits.call_seconds) as kube,
         open_database(settings.database_url.get_secret_value(), connections=1) as database,
         serve_health(settings.host, settings.port, healthy=alive, ready=alive),
         asyncio.TaskGroup() as tasks,

@@ -12,6 +12,10 @@ from platform_core.kube import kinds
 from platform_core.kube.kinds import Json, Kind
 from platform_core.resources import names
 
+# Kubernetes bounds neither an Event's name nor its message, and a name that outgrows an index would fail its batch.
+MAX_NAME = 253
+MAX_MESSAGE = 4096
+
 HISTORY = (Category.REVISION, Category.EVENT)
 """These stay in the mirror after Kubernetes has dropped them, for as long as their cluster exists."""
 
@@ -64,21 +68,15 @@ class Source:
             "api_group": self.kind.group,
             "kind": self.kind.kind,
             "project": name if self.category is Category.PROJECT else namespace,
-            "name": name,
+            "name": name[:MAX_NAME],
             "cluster_uid": cluster_uid,
             "version": int(version),
             "digest": digest,
             "body": orjson.Fragment(encoded),
         }
-        return Row(
-            uid,
-            namespace,
-            name,
-            metadata["creationTimestamp"],
-            cluster_uid,
-            digest,
-            _without_nul(orjson.dumps(columns)),
-        )
+        # A copy, since orjson's result keeps its whole buffer, of 4 KiB or more.
+        json = memoryview(_without_nul(orjson.dumps(columns))).tobytes()
+        return Row(uid, namespace, name, metadata["creationTimestamp"], cluster_uid, digest, json)
 
 
 _OURS = re.compile(rf"([a-z0-9.-]+\.)?{re.escape(names.GROUP)}/")
@@ -157,7 +155,8 @@ def _event(event: Json) -> Json:
     series = event.get("series") or {}
     first = event.get("firstTimestamp") or event.get("eventTime") or event["metadata"]["creationTimestamp"]
     return {
-        **_pick(event, "type", "reason", "message"),
+        **_pick(event, "type", "reason"),
+        "message": event.get("message", "")[:MAX_MESSAGE],
         "involvedObject": _pick(event["involvedObject"], "apiVersion", "kind", "name", "uid"),
         "count": series.get("count") or event.get("count") or 1,
         "firstTimestamp": first,

@@ -29,6 +29,7 @@ HEARTBEAT = Gauge("moorage_mirror_heartbeat_timestamp_seconds", "When this proce
 
 @dataclass(frozen=True)
 class Limits:
+    call_seconds: float = 10.0
     watch_seconds: int = WATCH_SECONDS
     heartbeat_seconds: float = 2.0
     unhealthy_seconds: float = 30.0

@@ -9,9 +9,9 @@ import structlog
 
 from platform_core.db.mirror import Category
 from platform_core.kube.client import KubeClient
-from platform_core.kube.errors import NotFound
 from platform_core.kube.kinds import Json
 from platform_core.kube.listwatch import ListWatch, Receiver
+from platform_core.resources import names
 from watchdog import rows
 from watchdog.backlog import Backlog
 from watchdog.rows import Row, Source
@@ -36,9 +36,7 @@ class Watches:
 
     @property
     def healthy(self) -> bool:
-        """A kind whose CRD is not installed has no objects, so its mirror is as current as can be."""
-        current = (watch.healthy or isinstance(watch.error, NotFound) for watch in self._watches.values())
-        return rows.EVENTS in self._watches and all(current)
+        return rows.EVENTS in self._watches and all(watch.healthy for watch in self._watches.values())
 
     async def run(self) -> NoReturn:
         async with self._tasks:
@@ -69,7 +67,14 @@ class Watches:
             self._start(source, _Differ(source, digests, self._backlog, self._timeline, on_object))
 
     def _start(self, source: Source, receiver: Receiver[Any]) -> None:
-        watch = ListWatch(self._kube, source.kind, receiver, labels=source.labels, watch_seconds=self._watch_seconds)
+        watch = ListWatch(
+            self._kube,
+            source.kind,
+            receiver,
+            labels=source.labels,
+            watch_seconds=self._watch_seconds,
+            optional=source.kind.group == names.GROUP,
+        )
         self._watches[source] = watch
         self._tasks.create_task(watch.run(), name=f"watch {source.kind.kind}")
 

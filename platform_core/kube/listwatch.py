@@ -8,7 +8,7 @@ import structlog
 
 from platform_core.backoff import Backoff
 from platform_core.kube.client import KubeClient
-from platform_core.kube.errors import Gone, KubeError, Unavailable
+from platform_core.kube.errors import Gone, KubeError, NotFound, Unavailable
 from platform_core.kube.kinds import Json, Kind
 
 log = structlog.get_logger()
@@ -47,12 +47,13 @@ class ListWatch(Generic[T]):
         labels: str | None = None,
         fields: str | None = None,
         watch_seconds: int = WATCH_SECONDS,
+        optional: bool = False,
     ) -> None:
+        """An `optional` kind may lack its CRD. It then counts as having no objects, rather than as a failure."""
         self.kind = kind
         self.healthy = False
         """Whether the receiver is known to be current."""
-        self.error: KubeError | None = None
-        """Why it is not, where an attempt has failed."""
+        self._error: KubeError | None = None
         self.tried = asyncio.Event()
         """Set once the first list has been delivered, or has failed."""
         self._kube = kube
@@ -60,6 +61,7 @@ class ListWatch(Generic[T]):
         self._labels = labels
         self._fields = fields
         self._watch_seconds = watch_seconds
+        self._optional = optional
         self._version: str | None = None
 
     async def run(self) -> NoReturn:
@@ -100,9 +102,9 @@ class ListWatch(Generic[T]):
         async with self._kube.watch(
             self.kind, version, seconds=seconds, labels=self._labels, fields=self._fields
         ) as events:
-            if self.error:
+            if self._error:
                 log.info("watch resumed", kind=self.kind.kind)
-            self.healthy, self.error = True, None
+            self.healthy, self._error = True, None
             async for change, obj in events:
                 self._version = version = obj["metadata"]["resourceVersion"]
                 if change == "BOOKMARK":
@@ -113,9 +115,12 @@ class ListWatch(Generic[T]):
                     self._receiver.changed(obj)
 
     def _failed(self, error: KubeError) -> None:
-        if self.error is None or self.error.status != error.status:
+        if self._error is None or self._error.status != error.status:
             log.warning("watch failed; retrying", kind=self.kind.kind, cause=error.message)
-        self.healthy, self.error = False, error
+        absent = self._optional and isinstance(error, NotFound)
+        if absent:
+            self._receiver.listed([], "0")
+        self.healthy, self._error = absent, error
         self.tried.set()
         # Only a broken connection is resumed. After silence the next watch might be swallowed too, after a 404 the
         # kind's objects are gone, and a version "too large" (reason Timeout) means that etcd went back in time.

@@ -13,7 +13,7 @@ from typing import Self
 import aiohttp
 from kubernetes_asyncio.client import Configuration
 from kubernetes_asyncio.client.rest import RESTClientObject
-from kubernetes_asyncio.config import load_incluster_config, load_kube_config
+from kubernetes_asyncio.config import ConfigException, load_incluster_config, load_kube_config
 from kubernetes_asyncio.config.kube_config import KubeConfigLoader
 from yarl import URL
 
@@ -48,6 +48,8 @@ def reaching_kubernetes() -> Iterator[None]:
         raise Unavailable(0, "Timeout", "the kube-apiserver did not answer in time") from error
     except (aiohttp.ClientError, OSError) as error:
         raise Unavailable(0, "Unreachable", f"the kube-apiserver cannot be reached: {error}") from error
+    except ConfigException as error:
+        raise Unavailable(0, "NoCredentials", f"the token for Kubernetes cannot be refreshed: {error}") from error
 
 
 class Transport:
@@ -71,8 +73,12 @@ class Transport:
         loader = None
         if source := kubeconfig or os.environ.get("KUBECONFIG"):
             loader = await load_kube_config(str(source), client_configuration=configuration, persist_config=False)
-        else:
+        elif "KUBERNETES_SERVICE_HOST" in os.environ:
             load_incluster_config(configuration)
+        else:
+            raise ConfigException(
+                "no credentials for Kubernetes: set MOORAGE_KUBECONFIG or KUBECONFIG, or run in a pod"
+            )
         async with AsyncExitStack() as stack:
             sessions = {
                 lane: await stack.enter_async_context(RESTClientObject(configuration, maxsize=size).pool_manager)

@@ -1,0 +1,3 @@
+from tests.kube.harness import kube, proxy
+
+__all__ = ["kube", "proxy"]
