@@ -23,12 +23,10 @@ def explaining_settings() -> Iterator[None]:
     except ValidationError as error:
         if not error.title.endswith("Settings"):
             raise
-        problems = [
-            f"MOORAGE_{str(each['loc'][0]).upper()} {'is not set' if each['type'] == 'missing' else 'is wrong: ' + each['msg']}"
-            if each["loc"]
-            else each["msg"]
-            for each in error.errors()
-        ]
+        problems = []
+        for each in error.errors():
+            subject = f"MOORAGE_{each['loc'][0]}".upper() if each["loc"] else "A setting"
+            problems.append(f"{subject} is not set" if each["type"] == "missing" else f"{subject}: {each['msg']}")
         fail("; ".join(problems) + ".")
 
 

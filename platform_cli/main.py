@@ -59,6 +59,7 @@ def migrate() -> None:
 def manifests() -> None:
     """Print the CRDs and admission policies, for `kubectl apply --server-side -f -`."""
     import yaml
+
     from operators.runtime.manifests import definitions
 
     print(yaml.safe_dump_all(definitions(), sort_keys=False), end="")
@@ -76,9 +77,8 @@ def images(
     import shutil
     import subprocess
 
-    from operators.runtime.catalog import recipes
-
     from operators.images.build import Builder
+    from operators.runtime.catalog import recipes
 
     known = {recipe.name for recipe in recipes()}
     if unknown := set(engines or ()) - known:

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from operators.images.build import LOCAL, Builder
 from operators.images.recipes import Recipe
+from operators.runtime.catalog import recipes
 from platform_sandbox.images import BUSYBOX, REGISTRY, STEP, ImageStore
 from platform_sandbox.system import locked, run, shadow, unshare
 from platform_sandbox.tools import Tools, has_apt
@@ -37,12 +38,12 @@ class Buildah:
     @contextlib.contextmanager
     def taking_over(self) -> Iterator[None]:
         """Sets this process up for Buildah, for good, and keeps other builders out meanwhile."""
-        self._store.layout.mkdir(parents=True, exist_ok=True)
-        (temporary := self._store.folder / "tmp").mkdir(exist_ok=True)
+        (temporary := self._store.folder / "tmp").mkdir(parents=True, exist_ok=True)
         with locked(self._store.folder / "lock"):
             unshare("mnt")
             run("mount", "--make-rslave", "/")
-            run("mount", "-t", "tmpfs", "tmpfs", scratch := self._scratch())
+            (scratch := self._store.folder / "scratch").mkdir(exist_ok=True)
+            run("mount", "-t", "tmpfs", "tmpfs", scratch)
             needed = [self._store.cache, Path.home(), Path("/etc/resolv.conf").resolve(), Path("/var/lib/dpkg")]
             shadow(Path("/run"), scratch / "run", keep=needed)
             shadow(Path("/var/lib"), scratch / "lib", keep=[*needed, Path(sys.prefix), Path(sys.base_prefix)])
@@ -75,10 +76,6 @@ class Buildah:
         run(*self._program, "commit", self._policy, "--rm", container, BUSYBOX)
         return self._publish(BUSYBOX)
 
-    def _scratch(self) -> Path:
-        (scratch := self._store.folder / "scratch").mkdir(exist_ok=True)
-        return scratch
-
     def _debian(self) -> str:
         if not has_apt():
             return "debian:13-slim"
@@ -99,12 +96,10 @@ class Buildah:
 
     def _publish(self, image: str) -> str:
         name, tag = image.removeprefix(f"{REGISTRY}/").split(":")
-        with tempfile.NamedTemporaryFile() as file:
+        with tempfile.TemporaryDirectory(dir=self._store.folder / "tmp") as exported:
             # Layers stay uncompressed: they never leave this machine, and every node would pay for unpacking them.
-            options = [self._policy, "--disable-compression", f"--digestfile={file.name}"]
-            run(*self._program, "push", *options, image, f"oci:{self._store.layout}:{name}:{tag}", timeout=1800)
-            digest = Path(file.name).read_text()
-        self._store.record(name, tag, digest)
+            run(*self._program, "push", self._policy, "--disable-compression", image, f"dir:{exported}", timeout=1800)
+            digest = self._store.add(name, tag, Path(exported))
         _announce(f"Built {name}:{tag}")
         return digest
 
@@ -115,8 +110,6 @@ def _announce(step: str) -> None:
 
 def _recipe_for(name: str, tag: str) -> Recipe | None:
     """A tag from before a recipe was edited gets today's image, since the old one can no longer be built."""
-    from operators.runtime.catalog import recipes
-
     same_version = (each for each in recipes() if re.fullmatch(rf"{re.escape(each.version)}-[0-9a-f]{{12}}", tag))
     recipe = next((each for each in same_version if each.name == name), None)
     if recipe and recipe.tag != tag:

@@ -28,6 +28,8 @@ class Component:
     environment: Mapping[str, str] = field(default_factory=dict)
     stop_signal: signal.Signals = signal.SIGTERM
     grace_seconds: float = 2
+    follows: str | None = None
+    """The component that this one stops with, and starts after."""
 
 
 def components(state: State) -> list[Component]:
@@ -51,8 +53,10 @@ def components(state: State) -> list[Component]:
             _answers(f"{state.kubernetes_url}/readyz", str(state.folder.pki / "ca.crt")),
             stop_signal=signal.SIGKILL,
         ),
-        Component("kube-controller-manager", kubernetes.controller_manager_command(state)),
-        Component("kube-scheduler", kubernetes.scheduler_command(state)),
+        # In production these two lose their Leases when the kube-apiserver is away, and start afresh. Left running,
+        # the first would take that silence for the death of every node.
+        Component("kube-controller-manager", kubernetes.controller_manager_command(state), follows="kube-apiserver"),
+        Component("kube-scheduler", kubernetes.scheduler_command(state), follows="kube-apiserver"),
     ]
     for_nodes = [
         Component("dns", kubernetes.dns_command(state), _listens(network.GATEWAY, 53)),

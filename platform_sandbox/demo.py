@@ -5,6 +5,7 @@ import time
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from platform_sandbox.errors import SandboxError
@@ -23,17 +24,20 @@ def create(state: State, report: Callable[[str], None]) -> None:
     while not _call(state, "GET", "/engines")["items"]:
         _pause(deadline, "The operator has published no engine. See: moorage sandbox logs operator-1")
     _call(state, "PUT", _PROJECT, {})
+    earlier_builds = state.folder.log("images").stat().st_size if state.nodes else 0
     _call(state, "PUT", _CLUSTER, {"kind": "RedisCluster", "spec": {}})
     while state.nodes and (status := _call(state, "GET", _CLUSTER).get("status") or {}).get("phase") != "Ready":
-        report(_build_step(state) or f"{status.get('readyReplicas', 0)} members ready")
+        report(
+            _build_step(state.folder.log("images"), earlier_builds) or f"{status.get('readyReplicas', 0)} members ready"
+        )
         _pause(deadline, f"The cluster `cache` is not ready: {status.get('conditions')}")
 
 
-def _build_step(state: State) -> str | None:
-    steps = [line for line in tail(state.folder.log("images"), 2000).splitlines() if line.startswith(STEP)]
+def _build_step(log: Path, offset: int) -> str | None:
+    steps = [line for line in log.read_bytes()[offset:].decode(errors="replace").splitlines() if line.startswith(STEP)]
     step = steps[-1].removeprefix(STEP) if steps else "Built"
     if step.startswith("Failed"):
-        raise SandboxError(f"{step}. The end of {state.folder.log('images')}:\n{tail(state.folder.log('images'))}")
+        raise SandboxError(f"{step}. The end of {log}:\n{tail(log)}")
     return None if step.startswith("Built") else step
 
 

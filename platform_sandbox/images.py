@@ -1,5 +1,7 @@
 """Where built images are kept, for every sandbox of this user."""
 
+import hashlib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +17,7 @@ STEP = "==> "
 
 @dataclass(frozen=True)
 class ImageStore:
-    """An OCI layout, in which images share layers by digest, and for each tag a file that holds a digest."""
+    """Manifests and layers by digest, so that images share them, and for each tag a file that holds a digest."""
 
     cache: Path
 
@@ -23,12 +25,8 @@ class ImageStore:
     def folder(self) -> Path:
         return self.cache / "images"
 
-    @property
-    def layout(self) -> Path:
-        return self.folder / "oci"
-
     def blob(self, digest: str) -> Path:
-        return self.layout / "blobs" / digest.replace(":", "/")
+        return self.folder / "blobs" / digest
 
     def digest(self, name: str, tag: str) -> str | None:
         try:
@@ -36,10 +34,20 @@ class ImageStore:
         except FileNotFoundError:
             return None
 
-    def record(self, name: str, tag: str, digest: str) -> None:
-        """Call it last: from then on the image is served."""
-        self._tag(name, tag).parent.mkdir(exist_ok=True)
+    def add(self, name: str, tag: str, exported: Path) -> str:
+        """Takes in an image that was pushed to `dir:`. The tag comes last, so that no half of an image is served."""
+        manifest = exported / "manifest.json"
+        digest = f"sha256:{hashlib.sha256(manifest.read_bytes()).hexdigest()}"
+        blobs = {f"sha256:{file.name}": file for file in exported.glob("?" * 64)} | {digest: manifest}
+        for folder in ("blobs", "tags"):
+            (self.folder / folder).mkdir(exist_ok=True)
+        for each, file in blobs.items():
+            if not self.blob(each).exists():
+                with file.open("rb") as opened:
+                    os.fsync(opened.fileno())
+                file.rename(self.blob(each))
         write_private(self._tag(name, tag), digest)
+        return digest
 
     def _tag(self, name: str, tag: str) -> Path:
         return self.folder / "tags" / f"{name}:{tag}"

@@ -95,7 +95,8 @@ def _decide(folder: Folder, nodes: int | None) -> State:
         if nodes or before.nodes:
             raise SandboxError(f"Nodes cannot run here: {obstacle}")
         warn(
-            f"Nodes cannot run here: {obstacle}\n  Starting the rest on loopback. Clusters can be defined, but get no pods."
+            f"Nodes cannot run here: {obstacle}\n"
+            "  Starting the rest on loopback. Clusters can be defined, but get no pods."
         )
         wanted = 0
     return replace(before, tools=tools, nodes=wanted)
@@ -117,7 +118,16 @@ def _launch(state: State, port: int | None) -> State:
             # When the first process of a PID namespace ends, the kernel ends all in it, and their mounts with them.
             # That process keeps the machine's network, for image builds; the supervisor and all under it do not.
             outer = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--propagation=slave", "tini", "--"]
-            command = [*outer, "unshare", "--net", "--mount", "--propagation=slave", *command, str(console.fileno())]
+            command = [
+                *outer,
+                "unshare",
+                "--net",
+                "--ipc",
+                "--mount",
+                "--propagation=slave",
+                *command,
+                str(console.fileno()),
+            ]
         fcntl.flock(alive, fcntl.LOCK_EX)
         with folder.log("supervisor").open("w") as log:
             process = subprocess.Popen(

@@ -18,7 +18,7 @@ _KEPT_BY_SUDO = ("PATH", "CI", "SSL_CERT_FILE", "http_proxy", "https_proxy", "no
 def obstacle_to_nodes(folder: Folder) -> str | None:
     """Says why nodes cannot run here, and what to do about it."""
     if os.geteuid() != 0:
-        return "they need root, and there is no sudo. Run this as root."
+        return "they need root. Run this as root, or install sudo."
     namespaces = ["unshare", "--pid", "--fork", "--mount-proc", "--net", "--uts", "--ipc", "--cgroup", "true"]
     privileged = "In a container, start it with --privileged; otherwise use a Linux virtual machine."
     if subprocess.run(namespaces, capture_output=True).returncode:
@@ -39,7 +39,7 @@ def can_become_root() -> bool:
 
 
 def belongs_to_root(folder: Folder) -> bool:
-    return folder.root.exists() and folder.root.stat().st_uid == 0
+    return any(os.access(path, os.F_OK) and path.stat().st_uid == 0 for path in (folder.root, folder.record))
 
 
 def again_as_root(folder: Folder) -> NoReturn:

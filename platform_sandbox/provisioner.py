@@ -89,9 +89,10 @@ class Provisioner:
         name, spec = _volume_name(claim), claim["spec"]
         storage_class = self._classes.get(None, spec["storageClassName"])
         if self._volumes.get(None, name) or storage_class is None:
-            return None
+            return
         if refusal := self._refusal(claim):
-            return await self._refuse(claim, "ProvisioningFailed", refusal, {})
+            await self._refuse(claim, "ProvisioningFailed", refusal, {})
+            return
         await asyncio.to_thread(self._disks.create, name, byte_count(_requested(claim)))
         on_node = {"key": "kubernetes.io/hostname", "operator": "In", "values": [node]}
         volume = {
@@ -115,12 +116,13 @@ class Provisioner:
         if byte_count(size) > byte_count(status["capacity"]["storage"]):
             if refusal := self._refusal(claim):
                 infeasible = {"allocatedResourceStatuses": {"storage": "ControllerResizeInfeasible"}}
-                return await self._refuse(claim, "ControllerResizeError", refusal, infeasible)
+                await self._refuse(claim, "ControllerResizeError", refusal, infeasible)
+                return
             await asyncio.to_thread(self._disks.grow, name, byte_count(size))
             await self._kube.patch(PV, None, name, {"spec": {"capacity": {"storage": size}}})
             log.info("Grew", volume=name, size=size)
         elif not any(condition["type"] == "ControllerResizeError" for condition in status.get("conditions", ())):
-            return None
+            return
         await self._set_status(
             claim, {"capacity": {"storage": size}, "conditions": None, "allocatedResourceStatuses": None}
         )

@@ -29,7 +29,7 @@ class Runner:
 
     def __init__(self, state: State, component: Component) -> None:
         self._state = state
-        self._component = component
+        self.component = component
         self._log = state.folder.log(component.name)
         self._keeper: asyncio.Task[None] | None = None
         self._process: asyncio.subprocess.Process | None = None
@@ -53,12 +53,12 @@ class Runner:
             self._keeper.cancel()
             await asyncio.wait([self._keeper])
             self._keeper = None
-            number = number or self._component.stop_signal
+            number = number or self.component.stop_signal
             if number is not signal.SIGKILL and self._pid:
                 self.freeze(frozen=False)
                 self._process.send_signal(number)
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._process.wait(), self._component.grace_seconds)
+                    await asyncio.wait_for(self._process.wait(), self.component.grace_seconds)
             await self.crash()
 
     async def crash(self) -> None:
@@ -72,8 +72,8 @@ class Runner:
             self._frozen = frozen
 
     async def ready(self) -> None:
-        name, exits, deadline = self._component.name, self._exits, time.monotonic() + control.READY_SECONDS
-        while not (self._pid and await asyncio.to_thread(self._component.is_ready)):
+        name, exits, deadline = self.component.name, self._exits, time.monotonic() + control.READY_SECONDS
+        while not (self._pid and await asyncio.to_thread(self.component.is_ready)):
             if self._keeper is None:
                 raise SandboxError(f"{name} is stopped.")
             if self._exits > exits or time.monotonic() > deadline:
@@ -90,8 +90,8 @@ class Runner:
         elif self._frozen:
             condition = "frozen"
         else:
-            condition = "ready" if await asyncio.to_thread(self._component.is_ready) else "not ready"
-        return control.Status(self._component.name, condition, self._pid, self._exits)
+            condition = "ready" if await asyncio.to_thread(self.component.is_ready) else "not ready"
+        return control.Status(self.component.name, condition, self._pid, self._exits)
 
     async def _keep(self, process: asyncio.subprocess.Process) -> None:
         backoff = Backoff(first=0.5, cap=10)
@@ -108,11 +108,11 @@ class Runner:
         if self._log.exists() and self._log.stat().st_size > _LOG_BYTES:
             self._log.replace(self._log.with_suffix(".old"))
         inherited = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
-        environment = {**inherited, "HOME": str(self._state.folder.data("home")), **self._component.environment}
+        environment = {**inherited, "HOME": str(self._state.folder.data("home")), **self.component.environment}
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
                 # Without a PID namespace, this is what ends the components when the supervisor is killed.
-                *("setpriv", "--pdeathsig=KILL", *self._component.command),
+                *("setpriv", "--pdeathsig=KILL", *self.component.command),
                 env=environment,
                 stdin=asyncio.subprocess.DEVNULL,
                 stdout=log,
@@ -157,6 +157,9 @@ class Supervisor:
 
     async def _obey(self, order: control.Order, name: str) -> control.Status | None:
         runner = self._runners[name]
+        followers = [each for each in self._runners.values() if each.component.follows == name]
+        if order in ("stop", "kill", "freeze"):
+            await asyncio.gather(*(follower.stop() for follower in followers))
         match order:
             case "status":
                 return await runner.status()
@@ -178,6 +181,9 @@ class Supervisor:
                 network.plug(int(name.removeprefix("node-")), connected=order == "connect")
             case "shutdown":
                 self._ending.set()
+        if followers and order in ("start", "thaw"):
+            await runner.ready()
+            await asyncio.gather(*(follower.start() for follower in followers))
         return None
 
     async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -1,5 +1,6 @@
 """Builds recipes with Docker, Podman or Buildah, which take the same few arguments."""
 
+import os
 import ssl
 import subprocess
 import tempfile
@@ -7,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from operators.images.recipes import Recipe
+from operators.images.recipes import Recipe, fingerprint
 
 LOCAL = "localhost/moorage"
 
@@ -34,7 +35,10 @@ class Builder:
         return found.returncode == 0
 
     def _build_below_agent(self, recipe: Recipe, *, tool: bool = False) -> str:
-        image = f"{LOCAL}/{recipe.name}:{recipe.version}-{recipe.digest}"
+        # Only a tool sees the machine's settings, and no tool is shipped.
+        machine = _machine_files() if tool else {}
+        digest = fingerprint(machine, recipe.digest) if tool else recipe.digest
+        image = f"{LOCAL}/{recipe.name}:{recipe.version}-{digest}"
         if not self.has(image):
             args = {
                 "BASE": self._build_below_agent(recipe.base) if recipe.base else self.debian(),
@@ -42,8 +46,7 @@ class Builder:
                 **{each.name.upper(): self._build_below_agent(each, tool=True) for each in recipe.tools},
                 **recipe.args,
             }
-            # Only a tool sees the machine's settings, and no tool is shipped.
-            self._run(image, recipe.files | (_machine_files() if tool else {}), args)
+            self._run(image, recipe.files | machine, args)
         return image
 
     def _run(self, image: str, files: Mapping[str, bytes], args: Mapping[str, str]) -> None:
@@ -64,8 +67,7 @@ class Builder:
 def _machine_files() -> dict[str, bytes]:
     """The certificates that this machine trusts and its Maven settings, for building behind a company's proxy."""
     sources = {
-        "machine/ca.crt": ssl.get_default_verify_paths().cafile,
+        "machine/ca.crt": Path(ssl.get_default_verify_paths().cafile or os.devnull),
         "machine/settings.xml": Path.home() / ".m2/settings.xml",
     }
-    found = {name: Path(path).read_bytes() for name, path in sources.items() if path and Path(path).is_file()}
-    return {"machine/ca.crt": b""} | found
+    return {name: path.read_bytes() for name, path in sources.items() if path.exists()}

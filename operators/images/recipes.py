@@ -38,7 +38,7 @@ class Recipe:
     def digest(self) -> str:
         """Covers all that goes into the image below the agent's layer."""
         parents = [parent.digest for parent in (self.base, *self.tools) if parent]
-        return _hash(self.files, [self.version, sorted(self.args.items()), parents])
+        return fingerprint(self.files, [self.version, sorted(self.args.items()), parents])
 
     @cached_property
     def agent_files(self) -> dict[str, bytes]:
@@ -48,7 +48,7 @@ class Recipe:
 
     @cached_property
     def tag(self) -> str:
-        return f"{self.version}-{_hash(self.agent_files, self.digest) if self.agent else self.digest}"
+        return f"{self.version}-{fingerprint(self.agent_files, self.digest) if self.agent else self.digest}"
 
     def reference(self, registry: str) -> str:
         return f"{registry.rstrip('/')}/{self.name}:{self.tag}"
@@ -63,7 +63,7 @@ def _read(folder: Path) -> dict[str, bytes]:
     }
 
 
-def _hash(files: Mapping[str, bytes], inputs: object) -> str:
+def fingerprint(files: Mapping[str, bytes], inputs: object) -> str:
     listing = sorted((path, hashlib.sha256(content).hexdigest()) for path, content in files.items())
     return hashlib.sha256(json.dumps([listing, inputs]).encode()).hexdigest()[:12]
 

@@ -8,6 +8,7 @@ import httpx
 
 from platform_sandbox import control
 from platform_sandbox.components import part_environment, select
+from platform_sandbox.images import REGISTRY
 from platform_sandbox.state import ADMIN, State
 
 
@@ -55,6 +56,13 @@ class Sandbox:
     def apply(self, *objects, namespace=None):
         listed = {"apiVersion": "v1", "kind": "List", "items": objects}
         self.kubectl("apply", "--filename=-", *([f"--namespace={namespace}"] if namespace else []), stdin=listed)
+
+    def build_image(self, recipe):
+        """Returns once the image is built, so that no later wait has to allow for that. Gives its reference."""
+        registry = f"http://{self.state.address}:{self.state.ports['images']}"
+        answer = httpx.head(f"{registry}/v2/{recipe.name}/manifests/{recipe.tag}", timeout=900)
+        assert answer.is_success, self.log("images")[-3000:]
+        return recipe.reference(REGISTRY)
 
     def status(self, name):
         (status,) = control.status(self.state.folder, name)

@@ -1,0 +1,71 @@
+# Each target installs what it needs, so any of them works in a fresh clone.
+
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+INSTALLED := .venv/.installed
+NODE_MODULES := frontend/node_modules/.package-lock.json
+CONSOLE := platform_api/console/dist/index.html
+# Folders count too, so that deleting a file rebuilds the console.
+CONSOLE_SOURCES := $(shell find frontend -mindepth 1 -name node_modules -prune -o -print)
+
+# Vite needs Node.js 20.19 or 22.12. A machine without it gets conda-forge's.
+NODE_IS_FIT := const [a, b] = process.versions.node.split("."); process.exit(+!(a > 22 || b >= {20: 19, 22: 12}[a]))
+NODE := $(shell node -e '$(NODE_IS_FIT)' 2>/dev/null && command -v npm >/dev/null || echo .venv/node/bin/node)
+export PATH := $(if $(NODE),$(CURDIR)/.venv/node/bin:)$(PATH)
+
+AS_ROOT = $(if $(shell [ $$(id -u) = 0 ] || command -v sudo),sudo -H env PATH="$$PATH" CI="$$CI" PYTHONDONTWRITEBYTECODE=1)
+
+.PHONY: up down test test-engines bench lint wheel console chromium
+
+up: $(INSTALLED) $(CONSOLE)
+	@"$(BIN)/moorage" sandbox up
+
+down: $(INSTALLED)
+	@"$(BIN)/moorage" sandbox down
+
+# The lifecycle tests start sandboxes of their own, so they go before the one that the others share.
+test: $(INSTALLED) $(CONSOLE) chromium
+	cd frontend && npm test
+	$(AS_ROOT) "$(BIN)/pytest" -p no:cacheprovider -m lifecycle tests/sandbox
+	scripts/in-sandbox pytest -m "not conformance and not lifecycle"
+
+test-engines: $(INSTALLED) $(CONSOLE)
+	scripts/in-sandbox pytest -m conformance $(if $(ENGINE),-k "$(ENGINE)")
+
+bench: $(INSTALLED) $(CONSOLE)
+	scripts/in-sandbox python -m benchmarks
+
+lint: $(INSTALLED) $(NODE_MODULES)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+	"$(BIN)/python" -m operators.runtime.manifests deploy/crds --check
+	cd frontend && npm run lint
+
+wheel: $(INSTALLED) $(CONSOLE)
+	"$(BIN)/hatchling" build --target wheel
+
+console: $(CONSOLE)
+
+chromium:
+	@scripts/get-chromium
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@echo "Installing Python packages into .venv"
+	@$(PYTHON) -c 'import sys; sys.exit("Moorage needs Python 3.11 or newer: make PYTHON=..." * (sys.version_info < (3, 11)) or 0)'
+	@test -x "$(BIN)/uv" || { $(PYTHON) -m venv .venv && "$(BIN)/pip" install --quiet --disable-pip-version-check uv; }
+	@UV_NATIVE_TLS=1 "$(BIN)/uv" pip install --quiet --python "$(BIN)/python" --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/node/bin/node: | $(INSTALLED)
+	@echo "Installing Node.js into .venv/node"
+	@"$(BIN)/python" -m platform_sandbox.tools "$(CURDIR)/.venv/node" nodejs=24
+
+$(NODE_MODULES): frontend/package-lock.json | $(NODE)
+	@echo "Installing the console's packages"
+	@cd frontend && npm ci --no-audit --no-fund --loglevel=error
+
+$(CONSOLE): $(NODE_MODULES) $(CONSOLE_SOURCES) | $(NODE)
+	@echo "Building the console"
+	@cd frontend && npm run --silent build -- --logLevel warn
