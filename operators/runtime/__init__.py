@@ -1,0 +1,1 @@
+"""What all engines share: ordering, gating, pinning, pausing, status and events."""

@@ -35,6 +35,7 @@ def plan(engine: EngineSpec, cluster: Cluster, now: datetime) -> Plan:
         *orders.volumes(situation),
         *orders.states(situation),
         *requests.steps(situation),
+        *rollout.ended_pods(situation),
         *rollout.repairs(situation),
         *scaling.grow(situation),
         *scaling.membership(situation),

@@ -45,6 +45,16 @@ def repairs(situation: Situation) -> Iterator[Proposal]:
             yield from _move(situation, member)
 
 
+def ended_pods(situation: Situation) -> Iterator[Proposal]:
+    """A pod that the kubelet has given up is as good as lost, and comes back as it was."""
+    for member in situation.status.members:
+        if member.live_pod and member.live_pod.ended:
+            if paused := situation.paused(PausableStep.POD_RECOVERY):
+                yield Wait(action="Replace", member=member.name, reasons=[paused])
+            else:
+                yield Replace(member=member.name, pod_uid=member.pod_uid, pin=member.pin, reason=member.message)
+
+
 def steps(situation: Situation) -> Iterator[Proposal]:
     members = [member for member in _in_order(situation) if not situation.leaves(member)]
     for member in members:

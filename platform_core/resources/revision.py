@@ -59,6 +59,8 @@ class Revision(RevisionSummary):
     """The digest of what pods mount: the user's files, and the defaults for the rest."""
     files: dict[str, str]
     """The digest of each file in that bundle, by path."""
+    warnings: list[str] = []
+    """About the files: keys that the platform owns, and settings that weaken durability."""
     templates: dict[str, dict[str, Any]] = {}
     """The pod template of each pool, before a member's name and resources are filled in."""
     rollout_id: str | None = None

@@ -37,6 +37,8 @@ class PodFacts(Model):
     stamp: str
     debug: bool = False
     terminating: bool = False
+    ended: bool = False
+    """The kubelet has given it up for good, as after an eviction for lack of memory."""
     node: str | None = None
     cordoned: bool = False
     node_lost: bool = False
@@ -194,6 +196,8 @@ class ClusterStatus(Observation):
     ready_replicas: int = 0
     updated_replicas: int = 0
     conditions: list[Condition] = []
+    progress: str | None = None
+    """How far the engine has come with a step that takes more than one pass."""
     waiting: list[Wait] = []
     warnings: list[str] = []
     budgets: dict[str, Budget] = {}

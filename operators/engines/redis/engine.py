@@ -1,0 +1,80 @@
+"""Redis's side of the engine contract. What happens inside its pods is in `image/hooks`."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from redis import RedisError
+
+from operators.engines.redis import judgement
+from operators.engines.redis.definition import DEFINITION, PORT, SENTINEL_PORT
+from operators.engines.redis.judgement import RedisSurvey
+from operators.engines.redis.readings import connect, read_sentinel, read_server, sentinel_command
+from operators.images.recipes import BASE, CONDA, Recipe
+from operators.runtime.contract import (
+    DONE,
+    Context,
+    Credentials,
+    Engine,
+    EngineError,
+    Peer,
+    PodShape,
+    Progress,
+    Sidecar,
+)
+from platform_core.resources.status import MemberStatus, Verdict
+
+_HAND_OVER = "/script/engine/hand-over"
+
+
+class RedisEngine(Engine[RedisSurvey]):
+    definition = DEFINITION
+    username = "default"
+    follows_primary = True
+
+    def recipe(self, version: str) -> Recipe:
+        return Recipe("redis", version, Path(__file__).parent / "image", base=BASE, tools=(CONDA,))
+
+    def pod(self, pool: str) -> PodShape:
+        return PodShape(
+            ports={"redis": PORT},
+            sidecars=[Sidecar("sentinel", memory="96Mi", ports={"sentinel": SENTINEL_PORT})],
+            # So a primary whose pod is evicted or deleted by hand hands over too, even while Moorage is down.
+            pre_stop=[_HAND_OVER, "--stopping"],
+        )
+
+    def uri(self, host: str, credentials: Credentials) -> str:
+        return f"redis://{credentials.username}:{quote(credentials.password, safe='')}@{host}:{PORT}"
+
+    async def observe(self, context: Context) -> RedisSurvey:
+        peers = context.reachable
+        servers, sentinels = await asyncio.gather(
+            asyncio.gather(*(read_server(context, peer) for peer in peers)),
+            asyncio.gather(*(read_sentinel(context, peer) for peer in peers)),
+        )
+        return judgement.survey(
+            context.peers,
+            {peer.name: server for peer, server in zip(peers, servers, strict=True) if server},
+            {peer.name: sentinel for peer, sentinel in zip(peers, sentinels, strict=True) if sentinel},
+        )
+
+    def can_stop(self, survey: RedisSurvey, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
+        return judgement.can_stop(survey, member, others)
+
+    async def hand_over(self, context: Context, survey: RedisSurvey, member: Peer) -> Progress:
+        """It runs in the pod, where it goes on to its end whatever becomes of this process."""
+        await context.run(member.name, _HAND_OVER, timeout=40)
+        return DONE
+
+    async def forget(self, context: Context, survey: RedisSurvey, name: str) -> Progress:
+        """Resets one Sentinel. The next follows in a later pass, once this one has found the others again."""
+        if any(sentinel.sentinels.get(name) or sentinel.servers.get(name) for sentinel in survey.sentinels.values()):
+            return Progress(done=False, message=f"{name} is still shutting down")
+        knowing = [m for m, sentinel in survey.sentinels.items() if name in {*sentinel.sentinels, *sentinel.servers}]
+        try:
+            async with connect(context, context.peer(knowing[0]), SENTINEL_PORT) as client:
+                await sentinel_command(client, "RESET", context.cluster.name)
+        except (RedisError, OSError) as error:
+            raise EngineError(f"the Sentinel on {knowing[0]} cannot be reset: {error!r}") from error
+        return Progress(done=len(knowing) == 1, message=f"the Sentinels are forgetting {name}")

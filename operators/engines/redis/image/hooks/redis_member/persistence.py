@@ -1,0 +1,49 @@
+"""Keeps the data when `appendonly` changes between two starts.
+
+Redis reads only the kind of file that is switched on. Left alone, it would start empty when the log is first switched
+on, and from a stale log when that is switched on again.
+"""
+
+import glob
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from platform_agent.configini.formats import FORMATS
+from platform_agent.configini.render import decode
+
+from .group import DATA, say
+
+CONFIG = Path("/config/redis.conf")
+
+
+def prepare_files(config: Path = CONFIG, data: Path = DATA) -> list[str]:
+    """Returns further arguments for the server."""
+    snapshot, log, single_log = data / "dump.rdb", data / "appendonlydir", data / "appendonly.aof"
+    logged = [path for path in (*log.glob("*"), single_log) if path.is_file()]
+    if ["no", *_values(config, "appendonly")][-1].lower() != "no":
+        if snapshot.exists() and not logged:
+            say("the append-only log is new, and begins with the snapshot")
+            os.link(snapshot, single_log)  # Redis takes a lone file of this name as the base of its log.
+    elif logged:
+        if not snapshot.exists() or snapshot.stat().st_mtime + 1 < max(path.stat().st_mtime for path in logged):
+            say("the append-only log is newer than the snapshot, so it stays on until the next restart")
+            return ["--appendonly", "yes"]
+        # One rename, so that a crash leaves either the whole log or none.
+        retired = data / "retired-log"
+        shutil.rmtree(retired, ignore_errors=True)
+        single_log.unlink(missing_ok=True)
+        if log.exists():
+            shutil.rmtree(log.rename(retired))
+    return []
+
+
+def _values(path: Path, key: str) -> Iterator[str]:
+    syntax = FORMATS["redis"]
+    for setting in syntax.settings(syntax.split(decode(path.read_bytes())), str(path)):
+        if setting.key == key:
+            yield setting.value
+        elif setting.key == syntax.include:
+            for included in sorted(glob.glob(setting.value)):  # noqa: PTH207 - the pattern is absolute.
+                yield from _values(Path(included), key)

@@ -1,0 +1,112 @@
+"""The sentinel container: runs the Sentinel, and keeps this member's priority and role label in step with it."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+from . import sentinel_file
+from .group import HOLDS_DATA, PORT, SENTINEL_PORT, Belief, Group, say
+from .labels import Labeller, Standing
+from .wire import Connection
+
+TICK_SECONDS = 0.2
+PRIORITY = 100
+ORPHANED_SECONDS = 30
+"""After so long without its primary, a restarted replica offers the data that it has."""
+MARK_SECONDS = 10
+
+# Sentinel's own timers, in milliseconds. By default it takes 10 s to notice a replica, and 15 s a new address.
+_TIMERS = ("INFO-PERIOD", 1000, "MIN-LINK-RECONNECT-PERIOD", 2000)
+
+
+class Warden:
+    def __init__(self, group: Group) -> None:
+        self._group = group
+        self._labeller = Labeller(group)
+        self._labeller.start()
+        self._connections: dict[int, Connection] = {}
+        self._was_primary = False
+        self._orphaned_since: float | None = None
+
+    def tick(self) -> None:
+        try:
+            self._keep_in_step()
+        except OSError as error:
+            for connection in self._connections.values():
+                connection.close()
+            self._connections.clear()
+            if isinstance(error, ConnectionRefusedError):  # Anything else may be a server that is only busy.
+                self._was_primary, self._orphaned_since = False, None
+                self._labeller.show(Standing(None))
+
+    def _connection(self, port: int) -> Connection:
+        if port not in self._connections:
+            self._connections[port] = self._group.connect(self._group.me, port)
+            if port == SENTINEL_PORT:
+                self._connections[port].call("SENTINEL", "DEBUG", *_TIMERS)
+        return self._connections[port]
+
+    def _keep_in_step(self) -> None:
+        belief = self._group.belief(self._connection(SENTINEL_PORT))
+        server = self._connection(PORT)
+        replication = server.replication()
+        if replication["role"] == "master":
+            self._as_primary(server, belief)
+        else:
+            self._as_replica(server, replication)
+
+    def _as_primary(self, server: Connection, belief: Belief) -> None:
+        self._orphaned_since = None
+        if self._group.me in (belief.primary, belief.promoted):
+            self._was_primary = True
+            rivals = {belief.primary, *belief.replicas} - {self._group.me}
+            self._labeller.show(Standing("primary", belief.epoch, tuple(sorted(rivals))))
+            _mark_in_sync()
+        elif self._was_primary:
+            # The Sentinels would demote it too, but only after seconds, in which every write that it takes is lost.
+            # A replica that was just promoted never gets here: its Sentinel is behind, and has not named it yet.
+            self._labeller.show(Standing(None))
+            say(f"the Sentinels have made {belief.primary} the primary; stepping down")
+            server.call("REPLICAOF", belief.primary, PORT)
+
+    def _as_replica(self, server: Connection, replication: dict[str, str]) -> None:
+        """Every member starts with priority 0, which no Sentinel promotes. So an empty or stale one is never chosen."""
+        self._was_primary = False
+        self._labeller.show(Standing("replica"))
+        priority = int(replication["slave_priority"])
+        if replication["master_link_status"] == "up":
+            self._orphaned_since = None
+            _mark_in_sync()
+            if priority != PRIORITY:
+                server.call("CONFIG", "SET", "replica-priority", PRIORITY)
+        elif priority == 0 and HOLDS_DATA.exists() and replication["master_sync_in_progress"] == "0":
+            self._orphaned_since = self._orphaned_since or time.monotonic()
+            if time.monotonic() - self._orphaned_since > ORPHANED_SECONDS:
+                # Offsets do not survive a restart, so the age of the data decides. The lowest number wins.
+                age = int(max(time.time() - HOLDS_DATA.stat().st_mtime, 0))
+                server.call("CONFIG", "SET", "replica-priority", PRIORITY + 1 + age)
+
+
+def _mark_in_sync() -> None:
+    with contextlib.suppress(OSError):  # A full disk must not stop the labels.
+        if not HOLDS_DATA.exists() or time.time() - HOLDS_DATA.stat().st_mtime > MARK_SECONDS:
+            HOLDS_DATA.touch()
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    group = sentinel_file.prepare()
+    sentinel = subprocess.Popen(["redis-server", str(sentinel_file.PATH), "--sentinel"])
+    signal.signal(signal.SIGTERM, lambda *_: sentinel.terminate())
+    warden = Warden(group)
+    while sentinel.poll() is None:
+        warden.tick()
+        time.sleep(TICK_SECONDS)
+    os._exit(sentinel.returncode and 1)  # Without waiting for the labeller's threads.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""One engine's view of Kubernetes: an informer for each kind that it reads."""
+
+from collections.abc import Hashable, Iterable
+
+from operators.runtime.catalog import AnyEngine, cluster_kind
+from platform_core.kube import kinds
+from platform_core.kube.client import KubeClient
+from platform_core.kube.informer import Index, Informer
+from platform_core.kube.kinds import Json, Kind
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+
+_OWNED = (
+    kinds.MEMBER,
+    kinds.POD,
+    kinds.PVC,
+    kinds.SECRET,
+    kinds.CONFIG_MAP,
+    kinds.SERVICE_ACCOUNT,
+    kinds.ROLE,
+    kinds.ROLE_BINDING,
+    kinds.PDB,
+    kinds.CONTROLLER_REVISION,
+)
+
+
+def label(obj: Json, name: str) -> str | None:
+    value: str | None = (obj["metadata"].get("labels") or {}).get(name)
+    return value
+
+
+def annotation(obj: Json, name: str) -> str | None:
+    value: str | None = (obj["metadata"].get("annotations") or {}).get(name)
+    return value
+
+
+def deleting(obj: Json) -> bool:
+    return "deletionTimestamp" in obj["metadata"]
+
+
+def dependencies(service: Json) -> list[tuple[str, str]]:
+    """The clusters that a headless Service's own cluster depends on."""
+    listed = annotation(service, names.DEPENDS_ON) or ""
+    return [(service["metadata"]["namespace"], name) for name in listed.split(",") if name]
+
+
+class Caches:
+    def __init__(self, kube: KubeClient, engine: AnyEngine) -> None:
+        name = engine.definition.name
+        indexes: dict[str, Index] = {"cluster": _cluster_key, "node": _node_name}
+        self.clusters = Informer(kube, cluster_kind(engine))
+        self.engines = Informer(kube, kinds.ENGINE, fields=f"metadata.name={name}")
+        self.nodes = Informer(kube, kinds.NODE, trim=_trim_node)
+        self.owned = {
+            kind: Informer(kube, kind, labels=f"{names.ENGINE}={name}", indexes=indexes, trim=_drop_bundle)
+            for kind in _OWNED
+        }
+        # Those of every engine, since a cluster of any may depend on one of ours.
+        self.owned[kinds.SERVICE] = Informer(
+            kube, kinds.SERVICE, labels=names.CLUSTER, indexes=indexes | {"dependency": dependencies}
+        )
+
+    @property
+    def informers(self) -> list[Informer]:
+        return [self.clusters, self.engines, self.nodes, *self.owned.values()]
+
+    def named_after(self, cluster: Cluster, kind: Kind) -> list[Json]:
+        """Objects of this cluster, and of deleted ones that had its name."""
+        return self.owned[kind].by_index("cluster", (cluster.project, cluster.name))
+
+    def of(self, cluster: Cluster, kind: Kind) -> list[Json]:
+        return [obj for obj in self.named_after(cluster, kind) if label(obj, names.CLUSTER_UID) == cluster.uid]
+
+    def dependents(self, cluster: Cluster) -> list[str]:
+        services = self.owned[kinds.SERVICE].by_index("dependency", (cluster.project, cluster.name))
+        return sorted(label(service, names.CLUSTER) or "" for service in services)
+
+
+def _cluster_key(obj: Json) -> Iterable[Hashable]:
+    return [(obj["metadata"]["namespace"], label(obj, names.CLUSTER))]
+
+
+def _node_name(obj: Json) -> Iterable[Hashable]:
+    return filter(None, [obj.get("spec", {}).get("nodeName")])
+
+
+def _trim_node(node: Json) -> Json:
+    conditions = node.get("status", {}).get("conditions", [])
+    return {
+        "metadata": {key: node["metadata"][key] for key in ("name", "resourceVersion")},
+        "cordoned": node["spec"].get("unschedulable", False),
+        "ready": any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions),
+    }
+
+
+def _drop_bundle(obj: Json) -> Json:
+    """Bundles are the only immutable objects here. Each may be a megabyte, and only its name matters."""
+    return {key: value for key, value in obj.items() if key != "data"} if obj.get("immutable") else obj

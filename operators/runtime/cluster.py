@@ -1,0 +1,200 @@
+"""The cluster reconciler: observe, plan, record, act. It is the only thing in Moorage that deletes a member's pod."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import structlog
+
+from operators.runtime import observe, owned, retained
+from operators.runtime.act import Hands
+from operators.runtime.caches import deleting
+from operators.runtime.contract import EngineError
+from operators.runtime.hosting import Blocked, Hosting
+from operators.runtime.metrics import MemberMetrics
+from operators.runtime.observe import Look
+from operators.runtime.queue import Key, Queue
+from operators.runtime.revisions import Revisions
+from operators.runtime.status import Ledger
+from platform_core.kube.errors import Conflict, KubeError
+from platform_core.kube.kinds import POD
+from platform_core.planner import steps
+from platform_core.planner.plan import Plan, plan
+from platform_core.planner.summary import summarize
+from platform_core.resources import names
+from platform_core.resources.spec import DeletionPolicy
+from platform_core.resources.status import Phase
+
+log = structlog.get_logger()
+
+QUICKEST_POLL_SECONDS = 0.25
+SLOWEST_POLL_SECONDS = 5.0
+STEP_SECONDS = 60.0
+FINALIZE_WITHIN = timedelta(minutes=1)
+LASTING_AFTER_FAILURES = 3
+
+
+class ClusterReconciler:
+    def __init__(self, hosting: Hosting, queue: Queue, metrics: MemberMetrics) -> None:
+        self._hosting = hosting
+        self._queue = queue
+        self._metrics = metrics
+        self._last_change: dict[Key, float] = {}
+
+    async def __call__(self, key: Key) -> float | None:
+        resource = self._hosting.caches.clusters.get(*key)
+        if resource is None:
+            self._metrics.forget(key)
+            self._last_change.pop(key, None)
+            return None
+        ledger = Ledger(self._hosting, resource)
+        try:
+            if deleting(resource):
+                return await self._finalize(ledger)
+            await self._converge(key, ledger)
+        except Blocked as blocked:
+            status = ledger.cluster.status.model_copy(update={"phase": Phase.FAILED, "message": str(blocked)})
+            await ledger.conclude(status, blocked)
+        except Conflict:
+            return QUICKEST_POLL_SECONDS  # The cache was behind. That is no failure.
+        except Exception as error:
+            with contextlib.suppress(KubeError):
+                await self._report(ledger, error, lasting=self._queue.failures(key) + 1 >= LASTING_AFTER_FAILURES)
+            raise
+        return self._poll_delay(key, ledger)
+
+    async def _converge(self, key: Key, ledger: Ledger) -> None:
+        hosting, now = self._hosting, datetime.now(UTC)
+        await self._take_possession(ledger)
+        credentials = await retained.ensure_credentials(hosting, ledger.cluster)
+        revisions = Revisions(hosting, ledger.cluster)
+        status = await revisions.settle(now)
+        if revisions.latest is None:
+            raise Blocked("InvalidSpec", status.revision_problem or "")
+
+        cluster = replace(ledger.cluster, status=status)
+        look = await observe.look(hosting, cluster, credentials, observe.cached_footprints(hosting, cluster))
+        self._metrics.record(key, look.survey)
+        planned = plan(look.context.catalog, look.context.cluster, now)
+
+        # The intent is recorded, and the budgets are closed, before anything is done.
+        status = summarize(look.context.catalog, cluster, planned, now)
+        extras = {
+            "warnings": status.warnings + revisions.latest.warnings,
+            "dependents": hosting.caches.dependents(cluster),
+        }
+        await ledger.conclude(status.model_copy(update=extras))
+        await owned.ensure_surroundings(hosting, replace(look.context, cluster=ledger.cluster), _sizes(planned))
+        await self._label_roles(look)
+
+        hands = Hands(hosting, revisions, look)
+        progress = [await self._take(ledger, hands, step) for step in planned.steps]
+        if isinstance(planned.exclusive, steps.Disruption):
+            if confirmed := await self._confirm(ledger, look, planned.exclusive):
+                progress.append(await self._take(ledger, Hands(hosting, revisions, confirmed), planned.exclusive))
+        elif planned.exclusive:
+            progress.append(await self._take(ledger, hands, planned.exclusive))
+        await ledger.amend(progress=next(filter(None, progress), None), conditions=ledger.stalled(None))
+
+    async def _take_possession(self, ledger: Ledger) -> None:
+        finalizers = ledger.resource["metadata"].get("finalizers", [])
+        if names.FINALIZER not in finalizers:
+            await ledger.set_finalizers([*finalizers, names.FINALIZER])
+        await owned.claim_name(self._hosting, ledger.cluster)
+        if claims := await retained.left_behind(self._hosting, ledger.cluster):
+            await ledger.amend(bootstrapped=True)  # First, so that no member ever starts afresh beside adopted data.
+            await retained.adopt(self._hosting, ledger.cluster, claims)
+
+    async def _confirm(self, ledger: Ledger, look: Look, step: steps.Disruption) -> Look | None:
+        """Asks the kube-apiserver and the engine afresh. The step goes ahead only if it would be planned again."""
+        if not await ledger.still_current():
+            return None
+        footprints = await observe.fresh_footprints(self._hosting, ledger.cluster)
+        fresh = await observe.look(self._hosting, ledger.cluster, look.context.credentials, footprints)
+        return (
+            fresh if plan(fresh.context.catalog, fresh.context.cluster, datetime.now(UTC)).exclusive == step else None
+        )
+
+    async def _take(self, ledger: Ledger, hands: Hands, step: steps.Step) -> str | None:
+        """Returns what the engine says of a step that it has not finished."""
+        async with asyncio.timeout(STEP_SECONDS):
+            progress = await hands.take(step)
+        outcome = _outcome(step) if progress.done else {}
+        await ledger.amend(engine_state={**ledger.cluster.status.engine_state, **progress.remember}, **outcome)
+        if progress.done and not isinstance(step, steps.Repin | steps.PrepareRollout):
+            forced = isinstance(step, steps.Disruption) and step.forced
+            subject = f"{step.member}: " if isinstance(step, steps.MemberStep) else ""
+            message = f"{subject}{step.reason}{' (forced)' if forced else ''}"
+            await self._hosting.announce(ledger.cluster, step.action, message, warning=forced)
+        return None if progress.done else progress.message
+
+    async def _label_roles(self, look: Look) -> None:
+        if self._hosting.engine.follows_primary:
+            return
+        for member in look.context.cluster.status.members:
+            pod = look.footprints[member.name].pod
+            if pod and member.live_pod and member.role != look.context.peer(member.name).labelled_role:
+                await self._hosting.patch(POD, pod, {"metadata": {"labels": {names.ROLE: member.role}}})
+
+    async def _report(self, ledger: Ledger, error: Exception, *, lasting: bool) -> None:
+        cause = str(error) if isinstance(error, EngineError | KubeError) else f"{type(error).__name__} in the operator"
+        operation = ledger.cluster.status.operation
+        await ledger.amend(
+            operation=operation.model_copy(update={"error": cause}) if operation else None,
+            conditions=ledger.stalled(cause) if lasting else ledger.cluster.status.conditions,
+        )
+
+    async def _finalize(self, ledger: Ledger) -> float | None:
+        """Waits for no pod and no pause. Kubernetes collects the members once the finalizer is gone."""
+        hosting, cluster, metadata = self._hosting, ledger.cluster, ledger.resource["metadata"]
+        if names.FINALIZER not in metadata.get("finalizers", []):
+            return None
+        deletes = cluster.spec.deletion_policy is DeletionPolicy.DELETE
+        message = f"its volumes and credentials are {'deleted too' if deletes else 'kept'}"
+        await ledger.conclude(cluster.status.model_copy(update={"phase": Phase.DELETING, "message": message}))
+
+        credentials = retained.cached_credentials(hosting, cluster)
+        if credentials and datetime.now(UTC) < datetime.fromisoformat(metadata["deletionTimestamp"]) + FINALIZE_WITHIN:
+            context = observe.context_of(hosting, cluster, credentials, observe.cached_footprints(hosting, cluster))
+            async with asyncio.timeout(observe.OBSERVE_SECONDS):
+                progress = await hosting.engine.finalize(context)
+            if not progress.done:
+                return 1.0
+        if deletes:
+            await retained.delete_all(hosting, cluster)
+        await ledger.set_finalizers([name for name in metadata["finalizers"] if name != names.FINALIZER])
+        return None
+
+    def _poll_delay(self, key: Key, ledger: Ledger) -> float:
+        """Engines send no events. Ask often while things move, and ever less often while they stand still."""
+        if ledger.changed or key not in self._last_change:
+            self._last_change[key] = time.monotonic()
+        if ledger.cluster.status.phase is Phase.READY:
+            return SLOWEST_POLL_SECONDS
+        still = time.monotonic() - self._last_change[key]
+        return min(max(still / 10, QUICKEST_POLL_SECONDS), SLOWEST_POLL_SECONDS)
+
+
+def _outcome(step: steps.Step) -> dict[str, object]:
+    """What the status must remember of a finished step."""
+    match step:
+        case steps.Bootstrap():
+            return {"bootstrapped": True}
+        case steps.PrepareRollout():
+            return {"prepared_revision": step.revision}
+        case steps.FinishRollout():
+            return {"stable_revision": step.revision}
+    return {}
+
+
+def _sizes(planned: Plan) -> dict[str, int]:
+    sizes = dict(planned.status.founders)
+    created = [step for step in planned.steps if isinstance(step, steps.Create)]
+    for pool, ordinal in [
+        *((m.pool, m.ordinal) for m in planned.status.members),
+        *((s.pool, s.ordinal) for s in created),
+    ]:
+        sizes[pool] = max(sizes.get(pool, 0), ordinal + 1)
+    return sizes

@@ -1,0 +1,201 @@
+"""What an engine supplies. The runtime decides when to call it; docs/adding-an-engine.md walks through it.
+
+Every verb may be called again at any point, by another process: read the engine's state, do what is missing, return.
+None of them sleeps or waits. One that is not finished says so, and is called again in a later pass.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from operators.images.recipes import Recipe
+from platform_core.kube.client import KubeClient
+from platform_core.kube.kinds import Json, Kind
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.engine import EngineDefinition, EngineSpec
+from platform_core.resources.spec import ClusterSpec
+from platform_core.resources.status import Health, Membership, MemberStatus, Verdict
+
+ASK_SECONDS = 2.0
+"""How long to wait for one member's answer in `observe`."""
+
+
+class EngineError(Exception):
+    """A verb failed. The message reaches the cluster's status and Events, so it holds no secret."""
+
+
+@dataclass(frozen=True)
+class Credentials:
+    username: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A member, as an engine needs to know it."""
+
+    name: str
+    pool: str
+    ordinal: int
+    host: str
+    """Its lasting DNS name, by which the others know it."""
+    address: str | None
+    """Its pod's IP, if an engine may be running there. Otherwise the member is down, whatever the others think."""
+    labelled_role: str | None = None
+
+
+@dataclass(frozen=True)
+class Context:
+    catalog: EngineSpec
+    cluster: Cluster
+    peers: Sequence[Peer]
+    credentials: Credentials
+    kube: KubeClient
+
+    @property
+    def reachable(self) -> list[Peer]:
+        return [peer for peer in self.peers if peer.address]
+
+    def peer(self, name: str) -> Peer:
+        return next(peer for peer in self.peers if peer.name == name)
+
+    async def run(self, member: str, *command: str, timeout: float) -> str:
+        """Runs one of the image's own tools in a member, and returns what it printed."""
+        result = await self.kube.exec(self.cluster.project, member, names.ENGINE_CONTAINER, command, timeout=timeout)
+        if result.code != 0:
+            said = (result.stderr or result.stdout).decode(errors="replace").strip()[-500:]
+            raise EngineError(said.replace(self.credentials.password, "********") or f"{command[0]} failed")
+        return result.stdout.decode(errors="replace")
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the engine says of one member. The message goes into status, so it holds no number that keeps moving."""
+
+    health: Health = Health.UNKNOWN
+    message: str = ""
+    role: str | None = None
+    leader: bool = False
+    membership: Membership = Membership.UNKNOWN
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    """By the `metric` of the definition's columns."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Survey:
+    """One look at a whole cluster. An engine's subclass adds what its `can_stop` and its verbs need."""
+
+    reports: Mapping[str, Report]
+    """By member name. One that is left out did not answer."""
+    strangers: Sequence[str] = ()
+    """Names that the engine still remembers, and that it could `forget` now."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: bool
+    message: str | None = None
+    remember: Mapping[str, str] = field(default_factory=dict)
+    """Merged into `status.engineState`."""
+
+
+DONE = Progress(done=True)
+
+
+@dataclass(frozen=True)
+class Sidecar:
+    """A further container from the engine's image, which runs `/script/engine/<name>`. Debug mode leaves it out."""
+
+    name: str
+    memory: str
+    ports: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class PodShape:
+    """What an engine adds to the pod of every member of a pool."""
+
+    ports: Mapping[str, int]
+    """By name. In the main pool, the first is where clients connect."""
+    sidecars: Sequence[Sidecar] = ()
+    pre_stop: Sequence[str] = ()
+    grace_seconds: int = 120
+
+
+S = TypeVar("S", bound=Survey)
+
+
+class Engine(ABC, Generic[S]):
+    definition: EngineDefinition
+    spec_model: type[ClusterSpec] = ClusterSpec
+    username: str
+    follows_primary = False
+    """True: the Service follows the label `primary`, and the pods write their own role labels, as they must while
+    Moorage is down. False: the Service reaches every member of the main pool, and the runtime writes the labels."""
+
+    @abstractmethod
+    def recipe(self, version: str) -> Recipe: ...
+
+    @abstractmethod
+    def pod(self, pool: str) -> PodShape: ...
+
+    @abstractmethod
+    def uri(self, host: str, credentials: Credentials) -> str: ...
+
+    def topology(self, context: Context, sizes: Mapping[str, int]) -> Mapping[str, str]:
+        """The values of the definition's own placeholders."""
+        return {}
+
+    def objects(self, context: Context) -> Sequence[tuple[Kind, Json]]:
+        """Further Services and ConfigMaps that the cluster owns."""
+        return ()
+
+    @abstractmethod
+    async def observe(self, context: Context) -> S:
+        """Asks the reachable members through the engine's real client. One that does not answer is no error."""
+
+    @abstractmethod
+    def can_stop(self, survey: S, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
+        """May `member` go down now, after handing over if it leads? Only those `others` that are `serving` count.
+
+        It is asked of members that are down too, before they are rebuilt or removed. Unknown means no. Where there
+        is no redundancy to protect, warn instead of blocking.
+        """
+
+    async def hand_over(self, context: Context, survey: S, member: Peer) -> Progress:
+        """With Capability.SWITCHOVER. It is called until the member no longer leads."""
+        raise self._lacks("hand over")
+
+    async def join(self, context: Context, survey: S, member: Peer) -> Progress:
+        """With Capability.MEMBERSHIP. It is called until `observe` reports the member as Joined."""
+        raise self._lacks("join a member")
+
+    async def drain(self, context: Context, survey: S, member: Peer) -> Progress:
+        """With Capability.MEMBERSHIP. It is called until `observe` reports the member as Outside."""
+        raise self._lacks("drain a member")
+
+    async def forget(self, context: Context, survey: S, name: str) -> Progress:
+        """It is called until `observe` no longer lists the name among the strangers."""
+        raise self._lacks("forget a member")
+
+    async def bootstrap(self, context: Context, survey: S) -> Progress:
+        """Called from when all founders exist until it is done. Then @@{cluster.bootstrapped} turns true for good."""
+        serving = {member.pool for member in context.cluster.status.members if member.serving}
+        return Progress(done=serving >= {peer.pool for peer in context.peers})
+
+    async def before_rollout(self, context: Context, survey: S) -> Progress:
+        """No serving member moves to a new revision until this is done."""
+        return DONE
+
+    async def after_rollout(self, context: Context, survey: S) -> Progress:
+        """A revision becomes the stable one when this is done."""
+        return DONE
+
+    async def finalize(self, context: Context) -> Progress:
+        """Before the cluster goes. Deletion never hangs, so this is given up after a minute."""
+        return DONE
+
+    def _lacks(self, verb: str) -> EngineError:
+        return EngineError(f"{self.definition.title} cannot {verb}")

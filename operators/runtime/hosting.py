@@ -1,0 +1,115 @@
+"""What every pass over one engine's clusters has at hand."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import structlog
+from pydantic import Field
+
+from operators.runtime import catalog
+from operators.runtime.caches import Caches
+from platform_core.kube.client import KubeClient
+from platform_core.kube.errors import KubeError
+from platform_core.kube.kinds import EVENT, Json, Kind
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.engine import EngineSpec
+from platform_core.settings import ObjectStoreSettings, PartSettings
+from platform_core.store import ObjectStore
+
+log = structlog.get_logger()
+
+
+class OperatorSettings(PartSettings, ObjectStoreSettings):
+    image_registry: str = Field(description="Where the engines' images are, such as registry.example.com/moorage.")
+    cluster_domain: str = Field("cluster.local", description="The DNS domain of the site's Services.")
+
+
+class Blocked(Exception):
+    """Nothing can be done for the cluster until a person acts. `condition` becomes true, with this message."""
+
+    def __init__(self, condition: str, message: str) -> None:
+        super().__init__(message)
+        self.condition = condition
+
+
+@dataclass(frozen=True)
+class Hosting:
+    engine: catalog.AnyEngine
+    published: EngineSpec
+    settings: OperatorSettings
+    kube: KubeClient
+    store: ObjectStore
+    caches: Caches
+
+    @property
+    def catalog(self) -> EngineSpec:
+        """The engine as this operator knows it, with what an admin has set."""
+        live = self.caches.engines.get(None, self.published.name)
+        spec = live["spec"] if live else {}
+        return self.published.model_copy(update={"paused": spec.get("paused", False), "images": spec.get("images", {})})
+
+    def image(self, version: str) -> str | None:
+        """None for a version that this release does not have."""
+        spec = self.catalog
+        if version not in spec.known_versions:
+            return None
+        return spec.images.get(version) or catalog.recipe(self.engine, version).reference(self.settings.image_registry)
+
+    def labels(self, cluster: Cluster) -> dict[str, str]:
+        return {names.ENGINE: self.published.name, names.CLUSTER: cluster.name, names.CLUSTER_UID: cluster.uid}
+
+    def reference(self, cluster: Cluster) -> Json:
+        return {"apiVersion": names.API_VERSION, "kind": self.published.kind, "name": cluster.name, "uid": cluster.uid}
+
+    def metadata(self, cluster: Cluster, name: str) -> Json:
+        """For an object that goes when its cluster does."""
+        return {
+            "namespace": cluster.project,
+            "name": name,
+            "labels": self.labels(cluster),
+            "ownerReferences": [self.reference(cluster) | {"controller": True}],
+        }
+
+    def remember(self, kind: Kind, written: Json) -> Json:
+        self.caches.owned[kind].remember(written)
+        return written
+
+    async def create(self, kind: Kind, body: Json) -> Json:
+        return self.remember(kind, await self.kube.create(kind, body))
+
+    async def patch(self, kind: Kind, live: Json, patch: Json) -> Json:
+        """Changes that very object, and not a later one of its name."""
+        metadata = live["metadata"]
+        patch = patch | {"metadata": patch.get("metadata", {}) | {"uid": metadata["uid"]}}
+        return self.remember(kind, await self.kube.patch(kind, metadata["namespace"], metadata["name"], patch))
+
+    async def delete(self, kind: Kind, live: Json, *, grace_seconds: int | None = None) -> None:
+        metadata = live["metadata"]
+        await self.kube.delete(
+            kind, metadata["namespace"], metadata["name"], uid=metadata["uid"], grace_seconds=grace_seconds
+        )
+
+    async def announce(self, cluster: Cluster, reason: str, message: str, *, warning: bool = False) -> None:
+        """Records an Event. It is for people, so failing to record one fails nothing."""
+        log.info(message, reason=reason)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        event = {
+            "metadata": {
+                "namespace": cluster.project,
+                "generateName": f"{cluster.name}.",
+                "labels": self.labels(cluster),
+            },
+            "involvedObject": self.reference(cluster) | {"namespace": cluster.project},
+            "type": "Warning" if warning else "Normal",
+            "reason": reason,
+            "message": message[:1000],
+            "source": {"component": "moorage-operator"},
+            "firstTimestamp": now,
+            "lastTimestamp": now,
+            "count": 1,
+        }
+        try:
+            await self.kube.create(EVENT, event)
+        except KubeError as error:
+            log.warning("cannot record an Event", cause=error.message)

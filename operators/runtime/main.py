@@ -1,0 +1,58 @@
+"""The operator process. It hosts one engine or several, each under a Lease of its own."""
+
+import asyncio
+import sys
+from functools import partial
+
+from operators.runtime import catalog
+from operators.runtime.caches import Caches
+from operators.runtime.hosting import Hosting, OperatorSettings
+from operators.runtime.wiring import Term
+from platform_core.health import run_until_signalled, serve_health
+from platform_core.kube.client import KubeClient
+from platform_core.kube.lease import lead, process_identity
+from platform_core.logs import configure_logging
+from platform_core.resources.crd import spec_schema
+from platform_core.resources.engine import EngineSpec
+from platform_core.store import ObjectStore
+
+
+def serve(engines: list[str]) -> None:
+    """Blocks until SIGTERM. No names means every engine."""
+    known = catalog.engines()
+    if unknown := [name for name in engines if name not in known]:
+        sys.exit(f"There is no engine {', '.join(unknown)}. Choose from {', '.join(known)}.")
+    settings = OperatorSettings()
+    configure_logging(settings.log_level)
+    run_until_signalled(_host(settings, [known[name] for name in dict.fromkeys(engines or known)]))
+
+
+async def _host(settings: OperatorSettings, engines: list[catalog.AnyEngine]) -> None:
+    terms: set[Term] = set()
+
+    async def govern(engine: catalog.AnyEngine) -> None:
+        published = EngineSpec(
+            **dict(engine.definition),
+            spec_schema=spec_schema(engine.definition, engine.spec_model),
+            cluster_domain=settings.cluster_domain,
+        )
+        # Each term lists afresh, so that it never acts on what was cached while another process led.
+        term = Term(Hosting(engine, published, settings, kube, store, Caches(kube, engine)))
+        terms.add(term)
+        try:
+            await term.run()
+        finally:
+            terms.remove(term)
+
+    def healthy() -> bool:
+        return all(term.healthy for term in terms)
+
+    async with (
+        KubeClient.connect(settings.kubeconfig, "moorage-operator") as kube,
+        ObjectStore(settings) as store,
+        serve_health(settings.host, settings.port, healthy, healthy),
+        asyncio.TaskGroup() as tasks,
+    ):
+        for engine in engines:
+            lease = f"operator-{engine.definition.name}"
+            tasks.create_task(lead(kube, settings.namespace, lease, process_identity(), partial(govern, engine)))

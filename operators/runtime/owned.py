@@ -1,0 +1,116 @@
+"""The objects around a cluster's members: Services, topology, the pods' permissions, and disruption budgets."""
+
+from collections.abc import Iterator, Mapping
+
+from operators.runtime.caches import label
+from operators.runtime.contract import Context
+from operators.runtime.hosting import Blocked, Hosting
+from platform_core.kube import kinds
+from platform_core.kube.errors import Conflict
+from platform_core.kube.kinds import Json, Kind
+from platform_core.planner.situation import pause_reason
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.placeholders import topology_values
+from platform_core.resources.spec import PausableStep
+
+
+async def claim_name(hosting: Hosting, cluster: Cluster) -> None:
+    """Of two clusters that want one name, the one that creates the headless Service has it."""
+    name = names.headless_service(cluster.name)
+    pods = [hosting.engine.pod(pool.name) for pool in hosting.published.pools]
+    listeners = [ports for pod in pods for ports in (pod.ports, *(sidecar.ports for sidecar in pod.sidecars))]
+    ports = {port: number for each in listeners for port, number in each.items()}
+    service = _service(hosting, cluster, name, {}, ports)
+    service["metadata"]["annotations"] = {names.DEPENDS_ON: ",".join(cluster.spec.depends_on)}
+    service["spec"] |= {"clusterIP": "None", "publishNotReadyAddresses": True}
+    await _ensure(hosting, cluster, kinds.SERVICE, service)
+
+
+async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping[str, int]) -> None:
+    """`sizes` counts members that are about to be created, since a pod must find itself in the topology."""
+    cluster = context.cluster
+    held = pause_reason(context.catalog, cluster.spec, PausableStep.SERVICES)
+    topology = {**topology_values(context.catalog, cluster, sizes), **hosting.engine.topology(context, sizes)}
+    metadata = hosting.metadata(cluster, names.topology_config_map(cluster.name))
+    wanted = [(kinds.CONFIG_MAP, {"metadata": metadata, "data": topology}), *_permissions(hosting, cluster, sizes)]
+    wanted += _budgets(hosting, cluster)
+    if not held:
+        wanted += _client_services(hosting, cluster)
+        for kind, body in hosting.engine.objects(context):
+            wanted.append((kind, body | {"metadata": hosting.metadata(cluster, body["metadata"]["name"])}))
+    for kind, body in wanted:
+        await _ensure(hosting, cluster, kind, body)
+
+
+def client_port(hosting: Hosting) -> tuple[str, int]:
+    return next(iter(hosting.engine.pod(hosting.published.main_pool.name).ports.items()))
+
+
+def _client_services(hosting: Hosting, cluster: Cluster) -> Iterator[tuple[Kind, Json]]:
+    pool, ports = {names.POOL: hosting.published.main_pool.name}, dict([client_port(hosting)])
+    selectors = {cluster.name: pool}
+    if hosting.engine.follows_primary:
+        read_only = names.read_only_service(cluster.name)
+        selectors = {cluster.name: pool | {names.ROLE: "primary"}, read_only: pool | {names.ROLE: "replica"}}
+    for name, selector in selectors.items():
+        yield kinds.SERVICE, _service(hosting, cluster, name, selector, ports)
+
+
+def _service(hosting: Hosting, cluster: Cluster, name: str, selector: Json, ports: Mapping[str, int]) -> Json:
+    return {
+        "metadata": hosting.metadata(cluster, name),
+        "spec": {
+            "selector": {names.CLUSTER_UID: cluster.uid} | selector,
+            "ports": [{"name": port, "port": number, "targetPort": number} for port, number in ports.items()],
+        },
+    }
+
+
+def _permissions(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -> Iterator[tuple[Kind, Json]]:
+    name = names.service_account(cluster.name)
+    metadata = hosting.metadata(cluster, name)
+    yield kinds.SERVICE_ACCOUNT, {"metadata": metadata}
+    pods = [names.member_name(cluster.name, pool, ordinal) for pool, size in sizes.items() for ordinal in range(size)]
+    if hosting.engine.follows_primary and pods:  # A rule without names would cover every pod in the project.
+        rule = {"apiGroups": [""], "resources": ["pods"], "resourceNames": pods, "verbs": ["patch"]}
+        role = {"apiGroup": kinds.ROLE.group, "kind": "Role", "name": name}
+        subject = {"kind": "ServiceAccount", "namespace": cluster.project, "name": name}
+        yield kinds.ROLE, {"metadata": metadata, "rules": [rule]}
+        yield kinds.ROLE_BINDING, {"metadata": metadata, "roleRef": role, "subjects": [subject]}
+
+
+def _budgets(hosting: Hosting, cluster: Cluster) -> Iterator[tuple[Kind, Json]]:
+    for pool, budget in cluster.status.budgets.items():
+        spec = {
+            "selector": {"matchLabels": {names.CLUSTER_UID: cluster.uid, names.POOL: pool}},
+            "minAvailable": budget.min_available,
+            "unhealthyPodEvictionPolicy": "AlwaysAllow" if budget.evict_unready else "IfHealthyBudget",
+        }
+        yield kinds.PDB, {"metadata": hosting.metadata(cluster, f"{cluster.name}-{pool}"), "spec": spec}
+
+
+async def _ensure(hosting: Hosting, cluster: Cluster, kind: Kind, body: Json) -> None:
+    """Writes only if a field of ours differs, and never takes over an object that is someone else's."""
+    name = body["metadata"]["name"]
+    live = hosting.caches.owned[kind].get(cluster.project, name)
+    if live is None:
+        try:
+            await hosting.create(kind, body)
+            return
+        except Conflict:
+            live = await hosting.kube.get(kind, cluster.project, name)
+    owners = live["metadata"].get("ownerReferences", [])
+    if label(live, names.CLUSTER_UID) != cluster.uid and all(owner["uid"] != cluster.uid for owner in owners):
+        holder = f"{owners[0]['kind']} {owners[0]['name']}" if owners else "something else"
+        raise Blocked("NameConflict", f"the {kind.kind} {name} belongs to {holder}; delete that, or use another name")
+    if not _contains(live, body):
+        await hosting.patch(kind, live, body)
+
+
+def _contains(live: object, wanted: object) -> bool:
+    if isinstance(wanted, dict):
+        return isinstance(live, dict) and all(_contains(live.get(key), value) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        return isinstance(live, list) and len(live) == len(wanted) and all(map(_contains, live, wanted))
+    return live == wanted

@@ -1,0 +1,100 @@
+"""One term of office for one engine: which change wakes which reconciler."""
+
+import asyncio
+
+from prometheus_client import REGISTRY
+
+from operators.runtime.caches import deleting, dependencies, label
+from operators.runtime.cluster import ClusterReconciler
+from operators.runtime.hosting import Hosting
+from operators.runtime.member import MemberReconciler
+from operators.runtime.metrics import MemberMetrics
+from operators.runtime.queue import Key, Queue
+from platform_core.kube.kinds import ENGINE, MEMBER, POD, PVC, SERVICE, Json
+from platform_core.resources import names
+
+CLUSTER_WORKERS = 32
+MEMBER_WORKERS = 16
+
+
+class Term:
+    def __init__(self, hosting: Hosting) -> None:
+        self._hosting = hosting
+        self._caches = hosting.caches
+        name = hosting.published.name
+        self._clusters, self._members, self._catalog = (
+            Queue(f"{name}/{what}") for what in ("clusters", "members", "catalog")
+        )
+
+    @property
+    def healthy(self) -> bool:
+        return all(informer.healthy for informer in self._caches.informers)
+
+    async def run(self) -> None:
+        metrics = MemberMetrics(self._hosting.published)
+        REGISTRY.register(metrics)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for informer in self._caches.informers:
+                    tasks.create_task(informer.run())
+                for informer in self._caches.informers:
+                    await informer.synced.wait()
+                self._subscribe()
+                clusters = ClusterReconciler(self._hosting, self._clusters, metrics)
+                tasks.create_task(self._clusters.run(clusters, CLUSTER_WORKERS))
+                tasks.create_task(self._members.run(MemberReconciler(self._hosting), MEMBER_WORKERS))
+                tasks.create_task(self._catalog.run(self._publish, 1))
+        finally:
+            REGISTRY.unregister(metrics)
+
+    async def _publish(self, key: Key) -> None:
+        """Server-side apply of everything but the admin's fields, which so survive."""
+        spec = self._hosting.published.model_dump(mode="json", exclude_none=True, exclude={"paused", "images"})
+        await self._hosting.kube.apply(ENGINE, {"metadata": {"name": key[1]}, "spec": spec})
+
+    def _subscribe(self) -> None:
+        self._catalog.add(("", self._hosting.published.name))
+        self._caches.engines.subscribe(self._on_engine)
+        self._caches.clusters.subscribe(self._on_cluster)
+        self._caches.nodes.subscribe(self._on_node)
+        for informer in self._caches.owned.values():
+            informer.subscribe(self._on_owned)
+
+    def _on_engine(self, old: Json | None, new: Json | None) -> None:
+        if new is None:
+            self._catalog.add(("", self._hosting.published.name))
+        for cluster in self._caches.clusters.values():
+            self._wake(cluster)
+
+    def _on_cluster(self, old: Json | None, new: Json | None) -> None:
+        # A write of status alone is our own, and the pass that made it has already said when to look again.
+        if (cluster := new or old) and (old is None or new is None or _intent(old) != _intent(new)):
+            self._wake(cluster)
+
+    def _wake(self, cluster: Json) -> None:
+        key = cluster["metadata"]["namespace"], cluster["metadata"]["name"]
+        self._clusters.add(key)
+        for member in self._caches.owned[MEMBER].by_index("cluster", key):
+            self._members.add((key[0], member["metadata"]["name"]))
+
+    def _on_node(self, old: Json | None, new: Json | None) -> None:
+        same = old and new and (old["cordoned"], old["ready"]) == (new["cordoned"], new["ready"])
+        if (node := new or old) and not same:
+            for pod in self._caches.owned[POD].by_index("node", node["metadata"]["name"]):
+                self._on_owned(None, pod)
+
+    def _on_owned(self, old: Json | None, new: Json | None) -> None:
+        for obj in filter(None, (old, new)):
+            namespace = obj["metadata"]["namespace"]
+            if label(obj, names.ENGINE) == self._hosting.published.name:
+                self._clusters.add((namespace, label(obj, names.CLUSTER) or ""))
+            if obj["kind"] in (MEMBER.kind, POD.kind, PVC.kind):
+                self._members.add((namespace, label(obj, names.MEMBER) or ""))
+            if obj["kind"] == SERVICE.kind:
+                for dependency in dependencies(obj):
+                    self._clusters.add(dependency)
+
+
+def _intent(cluster: Json) -> tuple[object, ...]:
+    metadata = cluster["metadata"]
+    return metadata["uid"], metadata["generation"], metadata.get("annotations"), deleting(cluster)

@@ -1,0 +1,215 @@
+"""CustomResourceDefinitions, generated from the models so that kubectl gets the same refusals as the API."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel
+
+from platform_core.resources import names
+from platform_core.resources.base import rule
+from platform_core.resources.engine import EngineDefinition, EngineSpec, PoolDefinition
+from platform_core.resources.member import MemberRecord, MemberReport
+from platform_core.resources.quantity import Resources
+from platform_core.resources.spec import ClusterSpec
+from platform_core.resources.status import ClusterStatus
+
+Schema = dict[str, Any]
+
+_RULES = "x-kubernetes-validations"
+# Defaults stay out: the kube-apiserver would write them into every spec, where they would look like the user's choice.
+_DROPPED = {"$defs", "title", "default", "propertyNames"}
+
+
+def structural(model: type[BaseModel], *, rules: bool = True) -> Schema:
+    """A model's JSON Schema, in the subset that Kubernetes calls structural."""
+    whole = model.model_json_schema()
+
+    def convert(node: Schema) -> Schema:
+        if "$ref" in node:
+            own = {key: value for key, value in node.items() if key != "$ref"}
+            return convert(whole["$defs"][node["$ref"].rpartition("/")[2]] | own)
+        if "anyOf" in node:
+            return convert(_without_union(node))
+        result = {key: value for key, value in node.items() if key not in _DROPPED and (rules or key != _RULES)}
+        if "const" in result:
+            result["enum"] = [result.pop("const")]
+        if "items" in result:
+            result["items"] = convert(result["items"])
+        if "properties" in result:
+            result["properties"] = {name: convert(child) for name, child in result["properties"].items()}
+        values = result.pop("additionalProperties", False)
+        if values is True:
+            result["x-kubernetes-preserve-unknown-fields"] = True
+        elif values:
+            result["additionalProperties"] = convert(values)
+        return result
+
+    return convert(whole)
+
+
+def _without_union(node: Schema) -> Schema:
+    own = {key: value for key, value in node.items() if key != "anyOf"}
+    options = [option for option in node["anyOf"] if option.get("type") != "null"]
+    if len(options) == 1:
+        return {**options[0], **own}
+    if sorted(option.get("type", "") for option in options) != ["integer", "string"]:
+        raise TypeError(f"a CRD cannot express the union {options}")
+    bounds = {key: value for option in options for key, value in option.items() if key != "type"}
+    return {**bounds, **own, "x-kubernetes-int-or-string": True}
+
+
+def spec_schema(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
+    """The base spec or an engine's extension of it, narrowed to that engine's versions and pools."""
+    schema = structural(model)
+    fields = schema["properties"]
+    versions = [entry.version for entry in engine.versions]
+    fields["version"][_RULES] = [
+        # An admin's own versions are not known here. They have a + in them, and the operator checks those.
+        rule(f"self in {json.dumps(versions)} || self.contains('+')", f"choose one of {', '.join(versions)}")
+    ]
+    pools = "|".join(pool.name for pool in engine.pools)
+    fields["members"][_RULES] = [
+        rule(
+            f"self.all(name, name.matches('-({pools})-(0|[1-9][0-9]{{0,2}})$'))",
+            f"members are named <cluster>-<{pools}>-<ordinal>",
+        )
+    ]
+    del fields["members"]["additionalProperties"]["properties"]["resources"][_RULES]  # See `admission_policies`.
+    _bound(schema, engine.main_pool)
+    template = json.dumps(fields["pools"].pop("additionalProperties"))
+    del fields["pools"]["maxProperties"]
+    fields["pools"]["properties"] = {pool.name: _bound(json.loads(template), pool) for pool in engine.pools[1:]}
+    return schema
+
+
+def _bound(schema: Schema, pool: PoolDefinition) -> Schema:
+    schema["properties"]["replicas"] |= {"minimum": pool.min_replicas, "maximum": pool.max_replicas}
+    schema["properties"]["resources"]["properties"]["limits"]["properties"]["memory"][_RULES] = [
+        rule(
+            f"!quantity(string(self)).isLessThan(quantity('{pool.min_memory}'))",
+            f"a member of the {pool.name} pool needs at least {pool.min_memory} of memory",
+        )
+    ]
+    return schema
+
+
+def cluster_crd(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
+    name = {"type": "string", "pattern": names.NAME_PATTERN, "maxLength": names.MAX_CLUSTER_NAME}
+    schema = {
+        "description": engine.description,
+        "properties": {
+            "metadata": {"type": "object", "properties": {"name": name}},
+            "spec": spec_schema(engine, model) | {"default": {}},
+            "status": structural(ClusterStatus, rules=False),
+        },
+        _RULES: [
+            rule(
+                f"!{json.dumps(names.RESERVED_SUFFIXES)}.exists(ending, self.metadata.name.endsWith(ending))",
+                f"names that end in {', '.join(names.RESERVED_SUFFIXES)} are kept for the Services of other clusters",
+            ),
+            rule(
+                "!has(self.spec.dependsOn) || !(self.metadata.name in self.spec.dependsOn)",
+                "a cluster cannot depend on itself",
+                ".spec.dependsOn",
+            ),
+        ],
+    }
+    columns = [
+        _column("Phase", ".status.phase"),
+        _column("Ready", ".status.readyReplicas", "integer"),
+        _column("Members", ".status.replicas", "integer"),
+        _column("Version", ".status.version"),
+        _column("Revision", ".status.revision", "integer"),
+        _column("Message", ".status.message") | {"priority": 1},
+    ]
+    scale = {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"}
+    return _crd(engine.kind, engine.plural, schema, columns, {"status": {}, "scale": scale})
+
+
+def member_crd() -> Schema:
+    schema = {
+        "description": "One identity in a pool of a cluster. Only its operator writes it.",
+        "properties": {"spec": structural(MemberRecord, rules=False), "status": structural(MemberReport)},
+    }
+    columns = [_column("State", ".spec.pin.state"), _column("Revision", ".spec.pin.revision", "integer")]
+    return _crd("Member", "members", schema, columns, {"status": {}})
+
+
+def engine_crd() -> Schema:
+    schema = {
+        "description": "An engine's catalog entry. Its operator publishes it; an admin sets paused and images.",
+        "properties": {"spec": structural(EngineSpec, rules=False)},
+    }
+    columns = [
+        _column("Kind", ".spec.kind"),
+        _column("Default", ".spec.defaultVersion"),
+        _column("Paused", ".spec.paused", "boolean"),
+    ]
+    return _crd("Engine", "engines", schema, columns, {}, scope="Cluster")
+
+
+def admission_policies(plurals: list[str]) -> list[Schema]:
+    """What a CRD cannot check: a deletion, and rules whose worst case over all members exceeds its cost budget."""
+    members = "object.spec.?members.orValue({})"
+    own_names = {
+        "expression": f"{members}.all(name, name.startsWith(object.metadata.name + '-'))",
+        "message": "spec.members: a member's name begins with its cluster's",
+    }
+    requests_fit = [
+        {
+            "expression": f"{members}.all(name, !has(object.spec.members[name].resources)"
+            f" || {check['rule'].replace('self', 'object.spec.members[name].resources')})",
+            "message": f"spec.members: {check['message']}",
+        }
+        for check in structural(Resources)[_RULES]
+    ]
+    dependents = "oldObject.?status.?dependents.orValue([])"
+    unneeded = {
+        # A project that is being deleted goes whole, or two clusters that name each other would hold it for ever.
+        "expression": f"size({dependents}) == 0 || has(namespaceObject.metadata.deletionTimestamp)",
+        "messageExpression": f"'these clusters name it in spec.dependsOn: ' + {dependents}.join(', ')",
+    }
+    return [
+        *_policy("valid-members", plurals, ["CREATE", "UPDATE"], [own_names, *requests_fit]),
+        *_policy("keep-dependencies", plurals, ["DELETE"], [unneeded]),
+    ]
+
+
+def _policy(name: str, plurals: list[str], operations: list[str], validations: list[Schema]) -> list[Schema]:
+    name = f"{name}.{names.GROUP}"
+    head = {"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": name}}
+    resources = {"apiGroups": [names.GROUP], "apiVersions": ["*"], "operations": operations, "resources": plurals}
+    policy = {"matchConstraints": {"resourceRules": [resources]}, "validations": validations}
+    binding = {"policyName": name, "validationActions": ["Deny"]}
+    return [
+        {**head, "kind": "ValidatingAdmissionPolicy", "spec": policy},
+        {**head, "kind": "ValidatingAdmissionPolicyBinding", "spec": binding},
+    ]
+
+
+def _column(name: str, path: str, type_: str = "string") -> Schema:
+    return {"name": name, "jsonPath": path, "type": type_}
+
+
+def _crd(
+    kind: str, plural: str, schema: Schema, columns: list[Schema], subresources: Schema, scope: str = "Namespaced"
+) -> Schema:
+    version = {
+        "name": "v1",
+        "served": True,
+        "storage": True,
+        "subresources": subresources,
+        "additionalPrinterColumns": [*columns, _column("Age", ".metadata.creationTimestamp", "date")],
+        "schema": {"openAPIV3Schema": {"type": "object", **schema}},
+    }
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{names.GROUP}"},
+        "spec": {
+            "group": names.GROUP,
+            "scope": scope,
+            "names": {"kind": kind, "plural": plural, "singular": kind.lower(), "categories": ["moorage"]},
+            "versions": [version],
+        },
+    }
