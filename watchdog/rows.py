@@ -79,7 +79,7 @@ class Source:
         return Row(uid, namespace, name, metadata["creationTimestamp"], cluster_uid, digest, json)
 
 
-_OURS = re.compile(rf"([a-z0-9.-]+\.)?{re.escape(names.GROUP)}/")
+_OURS = re.compile(rf"([a-z0-9.-]+\.)?{re.escape(names.GROUP)}/|volume\.kubernetes\.io/selected-node$")
 _ESCAPE = re.compile(rb"\\(?:(u0000)|.)")
 
 

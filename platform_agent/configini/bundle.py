@@ -6,7 +6,7 @@ import unicodedata
 import zlib
 from collections.abc import Mapping
 
-from platform_agent.configini.errors import ConfigError
+from platform_agent.configini.errors import ConfigError, TooLarge
 
 MAX_FILE_BYTES = 4 * 2**20
 MAX_FILES = 500
@@ -33,23 +33,23 @@ def check_path(path: str) -> None:
 def check_layout(sizes: Mapping[str, int]) -> None:
     """Whether files of these sizes, by path, can be laid out in one folder within the limits."""
     if len(sizes) > MAX_FILES:
-        raise ConfigError(f"a cluster has at most {MAX_FILES} files, its engine's default files included")
+        raise TooLarge(f"a cluster has at most {MAX_FILES} files, its engine's default files included")
     for path, size in sizes.items():
         check_path(path)
         if size > MAX_FILE_BYTES:
-            raise ConfigError(f"it has {size} bytes, and a file has at most {MAX_FILE_BYTES // 2**20} MiB", path)
+            raise TooLarge(f"it has {size} bytes, and a file has at most {MAX_FILE_BYTES // 2**20} MiB", path)
         folder = path
         while folder := folder.rpartition("/")[0]:
             if folder in sizes:
                 raise ConfigError(f"{folder} is a file, so it cannot be a folder too", path)
     if sum(sizes.values()) > MAX_TOTAL_BYTES:
-        raise ConfigError(f"a cluster's files have at most {MAX_TOTAL_BYTES // 2**20} MiB together")
+        raise TooLarge(f"a cluster's files have at most {MAX_TOTAL_BYTES // 2**20} MiB together")
 
 
 def unpack(bundle: bytes) -> dict[str, bytes]:
     """The files by path. Nothing is extracted to disk, so no entry can reach outside."""
     if len(bundle) > MAX_BUNDLE_BYTES:
-        raise ConfigError(f"the bundle is larger than {MAX_BUNDLE_BYTES // 2**20} MiB")
+        raise TooLarge(f"the bundle is larger than {MAX_BUNDLE_BYTES // 2**20} MiB")
     try:
         archive = _inflate(bundle)
         with tarfile.open(fileobj=io.BytesIO(archive), mode="r:", encoding="utf-8") as tar:
@@ -65,7 +65,7 @@ def _inflate(bundle: bytes) -> bytes:
     inflater = zlib.decompressobj(_GZIP)
     archive = inflater.decompress(bundle, _MAX_ARCHIVE_BYTES + 1)
     if len(archive) > _MAX_ARCHIVE_BYTES:
-        raise ConfigError(f"the bundle unpacks to more than {MAX_TOTAL_BYTES // 2**20} MiB")
+        raise TooLarge(f"the bundle unpacks to more than {MAX_TOTAL_BYTES // 2**20} MiB")
     if not inflater.eof:
         raise ConfigError("the bundle is cut short")
     return archive
@@ -81,5 +81,5 @@ def _entries(tar: tarfile.TarFile) -> dict[str, tarfile.TarInfo]:
             raise ConfigError(f"the bundle holds {entry.name!r} twice")
         entries[entry.name] = entry
         if len(entries) > MAX_FILES:
-            raise ConfigError(f"the bundle holds more than {MAX_FILES} files")
+            raise TooLarge(f"the bundle holds more than {MAX_FILES} files")
     return entries

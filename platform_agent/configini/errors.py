@@ -11,5 +11,9 @@ class ConfigError(Exception):
         self.line = line
 
 
+class TooLarge(ConfigError):
+    """The files exceed a limit on size or number."""
+
+
 def where(path: str, line: int | None) -> str:
     return path if line is None else f"{path}, line {line}"

@@ -16,10 +16,20 @@ _OVERRIDDEN = "# [Moorage owns this] "
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
+class Finding(NamedTuple):
+    """A warning. It may name a key, and never quotes a value."""
+
+    path: str
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{where(self.path, self.line)}: {self.message}"
+
+
 class Rendering(NamedTuple):
     files: dict[str, bytes]
-    warnings: list[str]
-    """They name keys and lines, and never a value."""
+    warnings: list[Finding]
 
 
 def decode(content: bytes) -> str:
@@ -44,7 +54,7 @@ def render(files: Mapping[str, bytes], rules: Iterable[Rules], values: Mapping[s
         # A keystore may hold the opening by chance, so what is not plain text is passed on untouched.
         result.files[path] = content
         if OPENING.encode("utf-16-le")[:-1] in content:
-            result.warnings.append(f"{path}: placeholders are not filled in a UTF-16 file; save it as UTF-8")
+            result.warnings.append(Finding(path, None, "placeholders are not filled in UTF-16; save it as UTF-8"))
     return result
 
 
@@ -125,7 +135,7 @@ class _Overlay:
 
     def _warn(self, path: str, setting: Setting, message: str) -> None:
         printable = encode(message).decode(errors="replace")
-        self._result.warnings.append(f"{where(path, setting.first + 1)}: {printable}")
+        self._result.warnings.append(Finding(path, setting.first + 1, printable))
 
 
 def _globs(pattern: str, path: str) -> bool:

@@ -15,7 +15,7 @@ from platform_agent.configini.bundle import (
     check_path,
     unpack,
 )
-from platform_agent.configini.errors import ConfigError
+from platform_agent.configini.errors import ConfigError, TooLarge
 
 __all__ = [
     "MAX_BUNDLE_BYTES",
@@ -23,6 +23,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "MAX_TOTAL_BYTES",
     "ConfigError",
+    "TooLarge",
     "check_layout",
     "check_path",
     "digest",
@@ -51,7 +52,7 @@ def pack(files: Mapping[str, bytes]) -> bytes:
                 break
     if bundle.tell() > MAX_BUNDLE_BYTES:
         largest = max(files, key=lambda path: len(files[path]))
-        raise ConfigError(
+        raise TooLarge(
             f"compressed, a cluster's files have at most {MAX_BUNDLE_BYTES // 2**20} MiB together, and these have more;"
             f" the largest is {largest}, with {len(files[largest])} bytes"
         )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from platform_agent.configini.placeholders import used_names
-from platform_agent.configini.render import Rendering, decode, render
+from platform_agent.configini.render import Finding, Rendering, decode, render
 from platform_agent.configini.rules import Rules
 from platform_core.config.bundle import check_layout
 from platform_core.resources import names
@@ -17,10 +17,16 @@ MAX_WARNINGS = 200
 
 def check_files(engine: EngineSpec, cluster: Cluster, files: Mapping[str, bytes]) -> list[str]:
     """Raises ConfigError for files that cannot work, and returns the warnings for those that can."""
+    return [str(finding) for finding in findings(engine, cluster, files)]
+
+
+def findings(engine: EngineSpec, cluster: Cluster, files: Mapping[str, bytes]) -> list[Finding]:
+    """As `check_files`, with each warning's file and line apart."""
     check_layout({path: len(content) for path, content in files.items()})
     warnings = preview(engine, cluster, files, engine.main_pool.name, 0).warnings
     if len(warnings) > MAX_WARNINGS:
-        return [*warnings[:MAX_WARNINGS], f"and {len(warnings) - MAX_WARNINGS} more warnings"]
+        rest = warnings[MAX_WARNINGS:]
+        return [*warnings[:MAX_WARNINGS], rest[0]._replace(message=f"{len(rest)} more warnings, from here on")]
     return warnings
 
 

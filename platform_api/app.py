@@ -1,0 +1,89 @@
+"""Puts the features together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+
+from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
+
+from platform_api import probes
+from platform_api.audit import routes as audit
+from platform_api.auth import routes as auth
+from platform_api.auth.access import COOKIE
+from platform_api.clusters import routes as clusters
+from platform_api.console.static import console
+from platform_api.engines import routes as engines
+from platform_api.events import routes as events
+from platform_api.files import routes as files
+from platform_api.members import inside
+from platform_api.members import routes as members
+from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
+from platform_api.nodes import routes as nodes
+from platform_api.projects import routes as projects
+from platform_api.rollouts import routes as rollouts
+from platform_api.services import Backends
+from platform_api.sites import routes as sites
+from platform_api.stream import routes as stream
+from platform_api.stream.frames import StreamFrame
+from platform_api.volumes import routes as volumes
+from platform_api.web import problems, schema
+from platform_api.web.middleware import Envelope
+from platform_core.kube.kinds import Json
+
+PREFIX = "/api/v1"
+FEATURES = (
+    auth,
+    engines,
+    sites,
+    projects,
+    clusters,
+    members,
+    inside,
+    files,
+    rollouts,
+    events,
+    volumes,
+    nodes,
+    audit,
+    stream,
+)
+
+
+def create_app(backends: Backends | None) -> FastAPI:
+    """Without backends, the app can only describe itself."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Backends | None]]:
+        yield {"backends": backends}
+
+    # FastAPI's own pages of documentation load their scripts from another host.
+    app = FastAPI(
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=schema.operation_id,
+    )
+    app.include_router(probes.router)
+    for feature in FEATURES:
+        app.include_router(feature.router, prefix=PREFIX)
+    app.router.default = console()
+    app.add_middleware(Envelope)
+    problems.install(app)
+
+    @cache
+    def describe() -> Json:
+        return schema.complete(
+            get_openapi(title="Moorage", version="v1", routes=app.routes),
+            COOKIE,
+            [
+                (StreamFrame, "serialization"),
+                (TerminalEnd, "serialization"),
+                (TerminalInput, "validation"),
+                (TerminalResize, "validation"),
+            ],
+        )
+
+    app.openapi = describe  # type: ignore[method-assign]
+    return app

@@ -1,0 +1,116 @@
+"""Who may call a route. Each route names one of the types at the end of this file as its first parameter."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends
+from sqlalchemy import func, or_, select
+from starlette.requests import HTTPConnection
+
+from platform_api.auth.tokens import digest
+from platform_api.services import Services
+from platform_api.web.problems import Problem, database_down
+from platform_core.db.records import tokens, users
+
+COOKIE = "moorage_session"
+LOOKUP_SECONDS = 3.0
+"""Every request begins with this lookup, so this is how long a frozen Postgres keeps one waiting."""
+
+
+class Grant(StrEnum):
+    VIEWER = "viewer"
+    """Sees state, and nothing that may hold a secret: no file, log, terminal or credentials."""
+    OPERATOR = "operator"
+    ADMIN = "admin"
+
+
+@dataclass(frozen=True)
+class Caller:
+    user_id: int
+    username: str
+    admin: bool
+    token_id: int
+
+    def projects(self, grant: Grant) -> Collection[str] | None:
+        """Where the caller holds this grant; None for everywhere. Every decision on access comes down to this."""
+        return None if self.admin else ()
+
+    def may(self, grant: Grant, project: str) -> bool:
+        projects = self.projects(grant)
+        return projects is None or project in projects
+
+    def visible(self, project: str | None) -> Collection[str] | None:
+        """The projects of a list, which the caller may have narrowed to one."""
+        if project is None:
+            return self.projects(Grant.VIEWER)
+        return [project] if self.may(Grant.VIEWER, project) else ()
+
+
+async def check_origin(connection: HTTPConnection, services: Services) -> None:
+    """A browser sends our cookie with requests that another port or subdomain makes, whatever SameSite says.
+
+    It also names the page behind every write and WebSocket in Origin. A request without one is not a browser's.
+    """
+    origin = connection.headers.get("origin")
+    if origin is None:
+        return
+    ours = {f"{scheme}://{connection.headers.get('host')}" for scheme in ("http", "https")}
+    if public_url := services.settings.public_url:
+        ours = {"{0.scheme}://{0.netloc}".format(urlsplit(public_url))}
+    if origin not in ours:
+        raise Problem.of_field(
+            "Origin", f"{origin} is not the console's address; behind a proxy, set MOORAGE_PUBLIC_URL", 403
+        )
+
+
+async def _signed_in(connection: HTTPConnection, services: Services) -> Caller:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        token = connection.cookies.get(COOKIE, "")
+        if token and connection.scope.get("method") not in ("GET", "HEAD"):
+            await check_origin(connection, services)
+    if not token:
+        raise Problem(401, "log in, or send `Authorization: Bearer TOKEN`")
+    query = (
+        select(users.c.id, users.c.username, users.c.admin, tokens.c.id)
+        .join_from(tokens, users)
+        .where(tokens.c.digest == digest(token.strip()))
+        .where(or_(tokens.c.expires_at.is_(None), tokens.c.expires_at > func.now()))
+    )
+    try:
+        async with asyncio.timeout(LOOKUP_SECONDS), services.reads.connect() as database:
+            row = (await database.execute(query)).first()
+    except TimeoutError:
+        raise database_down() from None
+    if row is None:
+        raise Problem(401, "the session or token is unknown, revoked or expired")
+    return Caller(*row)
+
+
+SignedIn = Annotated[Caller, Depends(_signed_in)]
+
+
+async def _platform_admin(caller: SignedIn) -> Caller:
+    if not caller.admin:
+        raise Problem(403, "only an admin of the platform may do this")
+    return caller
+
+
+def _holding(grant: Grant) -> Callable[[Caller, HTTPConnection], Awaitable[Caller]]:
+    async def check(caller: SignedIn, connection: HTTPConnection) -> Caller:
+        project = connection.path_params["project"]
+        if not caller.may(grant, project):
+            raise Problem(403, f"this takes the {grant} grant on project {project}")
+        return caller
+
+    return check
+
+
+PlatformAdmin = Annotated[Caller, Depends(_platform_admin)]
+Viewer = Annotated[Caller, Depends(_holding(Grant.VIEWER))]
+Operator = Annotated[Caller, Depends(_holding(Grant.OPERATOR))]
+ProjectAdmin = Annotated[Caller, Depends(_holding(Grant.ADMIN))]

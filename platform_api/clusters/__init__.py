@@ -1,0 +1,1 @@
+"""Clusters, and the one path by which the API changes them."""

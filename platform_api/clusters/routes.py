@@ -1,0 +1,226 @@
+import base64
+import re
+import shlex
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+from pydantic import StringConstraints, TypeAdapter
+
+from platform_api.audit.trail import Deed, record
+from platform_api.auth.access import Caller, Operator, SignedIn, Viewer
+from platform_api.clusters.lookup import FoundCluster
+from platform_api.clusters.schemas import ClusterBody, ClusterPatch, ClusterView, Connection
+from platform_api.clusters.views import cluster_view, cluster_views, etag
+from platform_api.clusters.writer import Draft, Terms, Writer, Written
+from platform_api.engines.catalog import cluster_kind, engine_of
+from platform_api.plans.schemas import Plan
+from platform_api.services import Backends, Services, going
+from platform_api.web.bodies import document, merge_patch, takes, validated
+from platform_api.web.pages import Page, Paging
+from platform_api.web.params import CLUSTER, ClusterName, DryRun, IfMatch, Note, PlanToken, ProjectName, check_match
+from platform_api.web.problems import Problem
+from platform_core.db.mirror import Category, PageKey, get_object, list_objects
+from platform_core.kube.kinds import SECRET, Json
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.spec import DeletionPolicy
+
+router = APIRouter(tags=["clusters"])
+
+_Name = Annotated[str, StringConstraints(pattern=r"^[ -~]*$")]
+_KEY: TypeAdapter[PageKey] = TypeAdapter(tuple[_Name, _Name, _Name])
+_KEPT_BY_PUT = ("config", "members", "paused")
+_READ_ONLY = ("status", "site", "stale", "filesPending")
+
+Document = Annotated[Json, Depends(document)]
+
+
+async def _terms(dry_run: DryRun = False, if_match: IfMatch = None, token: PlanToken = None, note: Note = "") -> Terms:
+    return Terms(dry_run, if_match, token, note)
+
+
+WriteTerms = Annotated[Terms, Depends(_terms)]
+
+
+@router.get("/clusters")
+async def list_clusters(
+    caller: SignedIn, services: Services, paging: Paging, project: str | None = None, site: str | None = None
+) -> Page[ClusterView]:
+    """The fleet, by project and name."""
+    return await _page(caller, services, paging, project, site)
+
+
+@router.get("/projects/{project}/clusters")
+async def list_project_clusters(
+    caller: Viewer, project: ProjectName, services: Services, paging: Paging
+) -> Page[ClusterView]:
+    return await _page(caller, services, paging, project, None)
+
+
+@router.get(CLUSTER)
+async def get_cluster(caller: Viewer, found: FoundCluster, services: Services, response: Response) -> ClusterView:
+    response.headers["ETag"] = etag(found.row.body)
+    async with services.reads.connect() as connection:
+        return (await cluster_views(connection, [found.row]))[0]
+
+
+@router.put(CLUSTER, openapi_extra=takes(ClusterBody), responses={201: {"model": ClusterView}})
+async def put_cluster(
+    caller: Operator,
+    project: ProjectName,
+    name: ClusterName,
+    sent: Document,
+    terms: WriteTerms,
+    services: Services,
+    response: Response,
+) -> ClusterView | Plan:
+    """Creates or replaces, from JSON or YAML. It keeps `config`, `members` and `paused` where the body omits them."""
+    body = _envelope(sent, project, name)
+    writer = await _writer_for_put(services, caller, project, name, body.kind)
+    spec = _spec_of(sent)
+
+    async def edit(draft: Draft) -> None:
+        draft.resource["spec"] = {key: draft.spec[key] for key in _KEPT_BY_PUT if key in draft.spec} | spec
+        draft.canary_given = True
+        if body.metadata.labels is not None:
+            _set_labels(draft, body.metadata.labels)
+
+    return await _answer(writer, await writer.write(edit, terms, may_create=True), response)
+
+
+@router.patch(CLUSTER, openapi_extra=takes(ClusterPatch))
+async def patch_cluster(
+    caller: Operator, found: FoundCluster, sent: Document, terms: WriteTerms, services: Services, response: Response
+) -> ClusterView | Plan:
+    """A merge patch of the spec and the labels, as JSON or YAML."""
+    row = found.row
+
+    async def edit(draft: Draft) -> None:
+        labels = draft.resource["metadata"].get("labels", {})
+        merged = merge_patch({"metadata": {"labels": labels}, "spec": draft.spec}, sent)
+        body = _envelope(merged, row.project, row.name)
+        _check_kind(body.kind, row.kind, row.name)
+        draft.resource["spec"] = _spec_of(merged)
+        rollout = _spec_of(sent).get("rollout")
+        draft.canary_given = isinstance(rollout, dict) and "maxUpdated" in rollout
+        _set_labels(draft, body.metadata.labels or {})
+
+    writer = await Writer.of(services, caller, row)
+    return await _answer(writer, await writer.write(edit, terms), response)
+
+
+@router.delete(CLUSTER)
+async def delete_cluster(
+    caller: Operator, found: FoundCluster, services: Services, if_match: IfMatch = None, dry_run: DryRun = False
+) -> ClusterView | Plan:
+    """Its volumes and credentials stay, unless `deletionPolicy` is `Delete`. Refused while others depend on it."""
+    row = found.row
+    kube, kind = services.kube(row.site), cluster_kind(row.kind)
+    live = await kube.find(kind, row.project, row.name)
+    if live is None:
+        raise Problem(404, f"project {row.project} has no cluster {row.name}")
+    check_match(if_match, etag(live), row.name)
+    view = cluster_view(row.site, live, stale=False)
+    async with services.reads.connect() as connection:
+        others = (await list_objects(connection, Category.CLUSTER, projects=[row.project])).items
+    # The status names a new dependent only after the operator's next pass.
+    declared = [other.name for other in others if row.name in other.body.get("spec", {}).get("dependsOn", ())]
+    if dependents := sorted({*view.status.dependents, *declared} - {row.name}):
+        blockers = [f"{dependent} depends on {row.name}" for dependent in dependents]
+        raise Problem(409, f"{'; '.join(blockers)}: delete it, or change its dependsOn, first", blockers=blockers)
+    policy = view.spec.deletion_policy
+    if dry_run:
+        fate = "are deleted with it" if policy is DeletionPolicy.DELETE else "stay, until they are deleted on purpose"
+        return Plan.of_field("cluster", row.name, None, f"its volumes and credentials {fate}")
+    await record(services, caller, Deed.DELETE_CLUSTER, row.project, live, deletionPolicy=policy)
+    await kube.delete(kind, row.project, row.name, uid=live["metadata"]["uid"])
+    await services.until_row(Category.CLUSTER, live, going)
+    return view.deleting()
+
+
+@router.get(f"{CLUSTER}/connection")
+async def get_connection(caller: Operator, found: FoundCluster, services: Services) -> Connection:
+    """Reveals the cluster's credentials, which is audited."""
+    row = found.row
+    async with services.reads.connect() as connection:
+        engine = await engine_of(connection, row.site, row.kind)
+    name = names.credentials_secret(row.name)
+    secret = await services.kube(row.site).find(SECRET, row.project, name)
+    # A Secret of that name may be someone else's, or a deleted namesake's.
+    if secret is None or secret["metadata"].get("labels", {}).get(names.CLUSTER_UID) != row.uid:
+        raise Problem(
+            409, f"{row.name} has no credentials yet: {Cluster.parse(row.body).status.message or 'it is new'}"
+        )
+    await record(services, caller, Deed.REVEAL_SECRET, row.project, row.body, secret=name)
+    values = {key: base64.b64decode(value).decode() for key, value in secret.get("data", {}).items()}
+    variable = re.compile(r'("?)\$(HOST|PORT|USERNAME|PASSWORD|URI)\b\1')
+    command = variable.sub(lambda used: shlex.quote(values[used[2].lower()]), engine.connect)
+    return Connection.model_validate({**values, "command": command})
+
+
+async def _page(
+    caller: Caller, services: Backends, paging: Paging, project: str | None, site: str | None
+) -> Page[ClusterView]:
+    async with services.reads.connect() as connection:
+        found = await list_objects(
+            connection,
+            Category.CLUSTER,
+            site=site,
+            projects=caller.visible(project),
+            after=paging.after(_KEY),
+            limit=paging.limit,
+        )
+        items = await cluster_views(connection, found.items)
+    return Page(items=items, next=paging.link(_KEY, found.next), cursor=found.cursor)
+
+
+def _envelope(sent: Json, project: str, name: str) -> ClusterBody:
+    """All but the spec. What GET adds is ignored, so that its answer can be edited and sent back."""
+    body = validated(ClusterBody, {key: value for key, value in sent.items() if key not in (*_READ_ONLY, "spec")})
+    metadata = body.metadata
+    for field, given, addressed in (("name", metadata.name, name), ("namespace", metadata.namespace, project)):
+        if given not in (None, addressed):
+            raise Problem.of_field(f"metadata.{field}", f"the body says {given}, and the address says {addressed}")
+    return body
+
+
+def _spec_of(sent: Json) -> Json:
+    spec = {} if sent.get("spec") is None else sent["spec"]
+    if not isinstance(spec, dict):
+        raise Problem.of_field("spec", "it should be an object")
+    return spec
+
+
+def _set_labels(draft: Draft, labels: dict[str, str]) -> None:
+    draft.resource["metadata"].pop("labels", None)
+    if labels:
+        draft.resource["metadata"]["labels"] = labels
+
+
+def _check_kind(given: str | None, kind: str, name: str) -> None:
+    if given not in (None, kind):
+        raise Problem.of_field("kind", f"{name} is a {kind}, and a name is unique in its project", 409)
+
+
+async def _writer_for_put(services: Backends, caller: Caller, project: str, name: str, kind: str | None) -> Writer:
+    async with services.reads.connect() as connection:
+        if existing := await get_object(connection, Category.CLUSTER, project, name):
+            _check_kind(kind, existing.kind, name)
+            site, kind = existing.site, existing.kind
+        elif home := await get_object(connection, Category.PROJECT, project, project):
+            site = home.site
+        else:
+            raise Problem(404, f"there is no project {project}; create it with PUT /api/v1/projects/{project}")
+        if not existing and (problem := names.cluster_name_problem(name)):
+            raise Problem.of_field("metadata.name", problem)
+        if kind is None:
+            raise Problem.of_field("kind", "a new cluster needs one; GET /api/v1/engines lists them")
+        return Writer(services, caller, site, await engine_of(connection, site, kind), project, name)
+
+
+async def _answer(writer: Writer, outcome: Written | Plan, response: Response) -> ClusterView | Plan:
+    if isinstance(outcome, Plan):
+        return outcome
+    response.status_code = 201 if outcome.created else 200
+    response.headers["ETag"] = etag(outcome.resource)
+    return await writer.view(outcome)

@@ -1,0 +1,256 @@
+"""The one path by which the API changes a cluster: read it, edit, check, plan, record the intent, write.
+
+The write to the kube-apiserver comes last and is the commit. What goes before it (a bundle in S3, an intent in
+Postgres) means nothing until then, so a failure at any point leaves nothing half applied.
+"""
+
+import asyncio
+import copy
+import secrets
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from sqlalchemy.dialects.postgresql import insert
+
+from platform_api.audit.trail import Deed, record
+from platform_api.auth.access import Caller
+from platform_api.clusters import specs
+from platform_api.clusters.schemas import ClusterView
+from platform_api.clusters.views import cluster_view, cluster_views, etag
+from platform_api.engines.catalog import cluster_kind, engine_of
+from platform_api.files.contents import digests_of
+from platform_api.plans.preview import FileSet, Proposal
+from platform_api.plans.schemas import Plan
+from platform_api.rollouts.history import find_revision, plan_token_of
+from platform_api.services import Backends
+from platform_api.web.params import check_match
+from platform_api.web.problems import Problem
+from platform_core.backoff import Backoff
+from platform_core.config.bundle import pack
+from platform_core.config.checks import check_files
+from platform_core.db.engine import DATABASE_DOWN
+from platform_core.db.mirror import Category, Mirrored
+from platform_core.db.records import rollout_intents
+from platform_core.kube.errors import Conflict
+from platform_core.kube.kinds import Json
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.engine import EngineSpec
+from platform_core.resources.requests import PREFIX
+from platform_core.store import ObjectMissing
+
+ATTEMPTS = 12
+
+
+@dataclass
+class Draft:
+    """The cluster as it is now, for an edit to change in place."""
+
+    engine: EngineSpec
+    resource: Json
+    exists: bool
+    bundle: bytes | None = None
+    files: Mapping[str, bytes] | None = None
+    """A bundle for the spec to name, and the files in it."""
+    digests: Mapping[str, str] | None = None
+    """Of the files that the spec will mean, where the operator has them already."""
+    makes_revision: bool = False
+    """Although version, resources and config may stay as they are."""
+    restores: int | None = None
+    canary_given: bool = False
+    deeds: list[tuple[Deed, Json]] = field(default_factory=list)
+
+    @property
+    def spec(self) -> Json:
+        spec: Json = self.resource["spec"]
+        return spec
+
+    @property
+    def cluster(self) -> Cluster:
+        return self.proposal().cluster
+
+    def proposal(self) -> Proposal:
+        """The draft so far, for an edit that changes neither version nor config."""
+        return Proposal(self.engine, None, {**self.resource, "spec": specs.normalized(self.engine, self.spec)}, None)
+
+
+Edit = Callable[[Draft], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the caller asks of a write, besides its content."""
+
+    dry_run: bool = False
+    if_match: str | None = None
+    token: str | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Written:
+    resource: Json
+    created: bool
+    rollout_id: str | None
+    """Set if this write began a rollout."""
+
+
+@dataclass(frozen=True)
+class Writer:
+    services: Backends
+    caller: Caller
+    site: str
+    engine: EngineSpec
+    project: str
+    name: str
+
+    @classmethod
+    async def of(cls, services: Backends, caller: Caller, row: Mirrored) -> Self:
+        async with services.reads.connect() as connection:
+            engine = await engine_of(connection, row.site, row.kind)
+        return cls(services, caller, row.site, engine, row.project, row.name)
+
+    async def write(self, edit: Edit, terms: Terms, *, may_create: bool = False) -> Written | Plan:
+        """The edit runs again on a fresh copy whenever someone else, usually the operator, has written meanwhile."""
+        rollout_id, backoff = secrets.token_hex(8), Backoff(0.01, 0.2)
+        for _ in range(ATTEMPTS):
+            with suppress(Conflict):
+                return await self._attempt(edit, terms, may_create, rollout_id)
+            await backoff.wait()
+        raise Problem(409, f"others keep changing {self.name}, and nothing was written; try again")
+
+    async def view(self, written: Written) -> ClusterView:
+        """Answers once the mirror shows the write. The write stands even if Postgres has gone since."""
+        await self.until_shown(written)
+        metadata = written.resource["metadata"]
+        ours = {key: value for key, value in metadata.get("annotations", {}).items() if f"{names.GROUP}/" in key}
+        body = {**written.resource, "metadata": {**metadata, "annotations": ours}}
+        uid = metadata["uid"]
+        row = Mirrored(
+            self.site, uid, Category.CLUSTER, names.GROUP, self.engine.kind, self.project, self.name, uid, 0, body
+        )
+        with suppress(*DATABASE_DOWN):
+            async with self.services.reads.connect() as connection:
+                return (await cluster_views(connection, [row]))[0]
+        return cluster_view(self.site, body, stale=True)
+
+    async def until_shown(self, written: Written, also: Callable[[Json], bool] = lambda _: True) -> Json:
+        """Waits for the mirror to show the write, and whatever else is hoped for. Returns the newest that it saw."""
+        newest = written.resource
+        version = int(newest["metadata"]["resourceVersion"])
+
+        def shown(row: Mirrored | None) -> bool:
+            nonlocal newest
+            # A write that changed no mirrored field never raises the row's version.
+            if row is None or (row.version < version and _chosen(row.body) != _chosen(written.resource)):
+                return False
+            newest = row.body
+            return also(newest)
+
+        await self.services.until_row(Category.CLUSTER, written.resource, shown)
+        return newest
+
+    async def _attempt(self, edit: Edit, terms: Terms, may_create: bool, rollout_id: str) -> Written | Plan:
+        kube, kind = self.services.kube(self.site), cluster_kind(self.engine.kind)
+        live = await kube.find(kind, self.project, self.name)
+        if live is None and not may_create:
+            raise Problem(404, f"project {self.project} has no cluster {self.name}")
+        if live and "deletionTimestamp" in live["metadata"]:
+            raise Problem(409, f"{self.name} is being deleted; wait until it has gone")
+        check_match(terms.if_match, etag(live) if live else None, self.name)
+
+        before = {**live, "spec": specs.normalized(self.engine, live.get("spec") or {})} if live else None
+        blank = {"metadata": {"name": self.name, "namespace": self.project}, "spec": {}}
+        draft = Draft(self.engine, copy.deepcopy(before or blank), exists=live is not None)
+        await edit(draft)
+        proposal = await self._propose(before, draft, rollout_id)
+        after = proposal.after
+        send = kube.replace if live else kube.create
+
+        if terms.dry_run:
+            await send(kind, after, dry_run=True)
+            return await self._plan(proposal, draft)
+        if terms.token is not None and terms.token != proposal.token and not await self._repeats(proposal, terms):
+            raise Problem.of_field("token", "the files, the spec or the order have changed since that plan", 409)
+        if draft.bundle:
+            await self.services.contents.put_bundle(self.site, self.project, draft.bundle)
+        if live and after == before:
+            return Written(live, created=False, rollout_id=None)
+        if draft.makes_revision:
+            await self._record_intent(rollout_id, proposal, terms)
+        for deed, detail in draft.deeds:
+            await record(self.services, self.caller, deed, self.project, after, **detail)
+        return Written(await send(kind, after), live is None, rollout_id if draft.makes_revision else None)
+
+    async def _propose(self, before: Json | None, draft: Draft, rollout_id: str) -> Proposal:
+        """Checks the edited draft, and completes it with what follows from the edit."""
+        draft.resource["spec"] = specs.normalized(self.engine, draft.spec)
+        old, new = Cluster.parse(before) if before else None, draft.cluster
+        specs.check(self.engine, old, new)
+        source, old_source = specs.source_of(self.engine, new), specs.source_of(self.engine, old) if old else None
+        draft.makes_revision |= old_source is None or old_source.meaning() != source.meaning()
+
+        new_config = old_source is None or old_source.config != source.config
+        if draft.digests is None and (new_config or (old_source and old_source.version != source.version)):
+            draft.files = await self._files(draft)
+            draft.digests = digests_of(draft.files)
+            if new_config:
+                await asyncio.to_thread(check_files, self.engine, new, draft.files)
+            if source.config.files:
+                await asyncio.to_thread(pack, draft.files)
+
+        rollout = new.spec.rollout
+        if draft.makes_revision:
+            # A new id would make a spent canary hold again, which nobody asked for.
+            spent = new.status.canary and new.status.canary.revision is not None and not draft.canary_given
+            max_updated = None if spent else rollout.max_updated
+            draft.spec["rollout"] = {"id": rollout_id, "restores": draft.restores, "maxUpdated": max_updated}
+        elif old and rollout.id is None:
+            draft.spec["rollout"] = {**old.spec.rollout.given(), "maxUpdated": rollout.max_updated}
+        return Proposal(self.engine, before, draft.proposal().after, draft.digests)
+
+    async def _files(self, draft: Draft) -> Mapping[str, bytes]:
+        config = draft.cluster.spec.config
+        try:
+            return draft.files or await self.services.contents.of_config(self.site, self.project, self.engine, config)
+        except ObjectMissing:
+            message = f"project {self.project} has no bundle {config.bundle}; a rollout makes one from the saved files"
+            raise Problem.of_field("spec.config.bundle", message) from None
+
+    async def _plan(self, proposal: Proposal, draft: Draft) -> Plan:
+        if not draft.makes_revision:
+            return await asyncio.to_thread(proposal.plan, None, None)
+        async with self.services.reads.connect() as connection:
+            revision = await find_revision(connection, self.project, proposal.cluster.uid)
+        running = FileSet({}, {})
+        if revision:
+            running = await self.services.contents.of_revision(self.site, self.project, self.engine, revision)
+        return await asyncio.to_thread(proposal.plan, running, await self._files(draft))
+
+    async def _repeats(self, proposal: Proposal, terms: Terms) -> bool:
+        """Whether the plan that the token names is the one that was carried out last, with nothing left to do."""
+        if proposal.before != proposal.after:
+            return False
+        async with self.services.reads.connect() as connection:
+            return await plan_token_of(connection, proposal.cluster.spec.rollout.id) == terms.token
+
+    async def _record_intent(self, rollout_id: str, proposal: Proposal, terms: Terms) -> None:
+        intent = insert(rollout_intents).values(
+            id=rollout_id,
+            project=self.project,
+            cluster=self.name,
+            cluster_uid=proposal.cluster.uid or None,
+            author=self.caller.username,
+            note=terms.note,
+            plan_token=terms.token,
+        )
+        async with self.services.database.begin() as connection:
+            await connection.execute(intent.on_conflict_do_nothing())
+
+
+def _chosen(resource: Json) -> tuple[Any, ...]:
+    metadata = resource["metadata"]
+    requests = {key: value for key, value in metadata.get("annotations", {}).items() if key.startswith(PREFIX)}
+    return metadata["generation"], metadata.get("labels", {}), requests

@@ -1,0 +1,1 @@
+"""Serves the console, which is built into dist/."""

@@ -1,0 +1,1 @@
+"""What Kubernetes and the operators have reported about a cluster."""

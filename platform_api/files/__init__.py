@@ -1,0 +1,1 @@
+"""A cluster's files and their versions. Saving is not deploying."""

@@ -1,0 +1,135 @@
+"""One cluster's files as they are saved, and the only way to change them."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+from platform_agent.configini.render import Finding
+from platform_api.engines.catalog import engine_of
+from platform_api.files import versions
+from platform_api.files.contents import digests_of, encoded
+from platform_api.files.schemas import FileVersion, FileView
+from platform_api.plans.preview import FileSet
+from platform_api.rollouts.history import find_revision
+from platform_api.services import Backends
+from platform_api.web.params import check_match
+from platform_api.web.problems import Problem
+from platform_core.config import checks
+from platform_core.config.bundle import ConfigError, check_layout, digest, pack
+from platform_core.db.mirror import Mirrored
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.engine import EngineSpec
+from platform_core.resources.revision import Revision
+
+
+@dataclass(frozen=True)
+class Workspace:
+    services: Backends
+    row: Mirrored
+    engine: EngineSpec
+    cluster: Cluster
+    heads: versions.Heads
+    revision: Revision | None
+    """The wanted one."""
+
+    @classmethod
+    async def open(cls, services: Backends, row: Mirrored) -> Self:
+        cluster = Cluster.parse(row.body)
+        async with services.reads.connect() as connection:
+            engine = await engine_of(connection, row.site, row.kind)
+            heads = (await versions.heads_of(connection, [row.uid]))[row.uid]
+            revision = await find_revision(connection, row.project, row.uid)
+        return cls(services, row, engine, cluster, heads, revision)
+
+    @property
+    def inline(self) -> Mapping[str, str]:
+        return self.cluster.spec.config.files
+
+    def views(self) -> dict[str, FileView]:
+        running = self.revision.files if self.revision else digests_of(self._built_in())
+        return versions.file_views(self.engine, self.heads, self.inline, running)
+
+    async def read(self, path: str, version: FileVersion) -> bytes:
+        built_in = self._built_in().get(path)
+        if version.digest is None:
+            raise Problem(404, f"version {version.version} deleted {path}; an earlier version has its contents")
+        if built_in is not None and digest(built_in) == version.digest:
+            return built_in
+        return await self.services.contents.file(self.row.site, self.row.project, version.digest)
+
+    async def saved(self, without: str | None = None) -> dict[str, bytes]:
+        """What a rollout would freeze; or that, had one file never been saved."""
+        heads = {} if self.inline else self.heads
+        digests = {path: head.digest for path, head in heads.items() if head.digest and path != without}
+        return self._built_in() | await self.services.contents.files(self.row.site, self.row.project, digests)
+
+    async def running(self) -> FileSet:
+        if self.revision is None:
+            return FileSet(digests_of(self._built_in()), self._built_in())
+        return await self.services.contents.of_revision(self.row.site, self.row.project, self.engine, self.revision)
+
+    def require_writable(self) -> None:
+        if self.inline:
+            advice = "change them there, or remove that field to keep versions here"
+            raise Problem.of_field("spec.config.files", f"this cluster's files are given inline; {advice}", 409)
+
+    def is_saved(self, path: str, content: bytes | None) -> bool:
+        """Whether saving this content, or deleting the file for None, would change nothing."""
+        if content is None:
+            return path not in self.heads or self.heads[path].digest is None
+        present = versions.present(self.engine, self.heads).get(path)
+        return present is not None and present.digest == digest(content)
+
+    def check_match(self, path: str, if_match: str | None) -> None:
+        """A path with no version yet is at 0, so that two people cannot both create it either."""
+        check_match(if_match, f'"{self.heads[path].version if path in self.heads else 0}"', path)
+
+    async def check(self, path: str, content: bytes | None) -> tuple[dict[str, bytes], list[Finding]]:
+        """All files as they would be after this save or deletion, and their warnings."""
+        files = await self.saved(without=path) | ({} if content is None else {path: content})
+        return files, await asyncio.to_thread(self._check, path, files, grows=content is not None)
+
+    async def commit(self, path: str, content: bytes | None, author: str, note: str, if_match: str | None) -> FileView:
+        """Bytes first: a row never names what S3 lacks, and bytes that no row names harm nobody."""
+        if content is not None:
+            await self.services.contents.put_file(self.row.site, self.row.project, content)
+        async with self.services.database.begin() as connection:
+            await versions.lock(connection, self.row.uid)
+            locked = replace(self, heads=(await versions.heads_of(connection, [self.row.uid]))[self.row.uid])
+            if locked.is_saved(path, content):
+                return locked.views()[path]
+            locked.check_match(path, if_match)
+            version = FileVersion(
+                version=locked.heads[path].version + 1 if path in locked.heads else 1,
+                digest=None if content is None else digest(content),
+                size=len(content or b""),
+                author=author,
+                note=note,
+            )
+            heads = locked.heads | {path: await versions.append(connection, self.row.uid, path, version)}
+            if content is not None:
+                # Another save may have come between our check and the lock.
+                check_layout({name: file.size for name, file in versions.present(self.engine, heads).items()})
+            view = replace(self, heads=heads).views()[path]
+            cursor = await versions.log_change(connection, self.row, view)
+        self.services.announcer.announce(cursor)
+        return view
+
+    def _built_in(self) -> dict[str, bytes]:
+        return encoded({**self.engine.files, **self.inline})
+
+    def _check(self, path: str, files: Mapping[str, bytes], grows: bool) -> list[Finding]:
+        if grows:
+            pack(files)
+        # Another file can have gone bad since its save, say by losing a Secret. That stops a rollout, but it must
+        # not stop this save, or two bad files could never be mended.
+        files, others = dict(files), list[Finding]()
+        while True:
+            try:
+                return [*others, *checks.findings(self.engine, self.cluster, files)]
+            except ConfigError as error:
+                if error.path is None or (error.path == path and grows):
+                    raise
+                others.append(Finding(error.path, error.line, f"{error.cause}. This will stop a rollout"))
+                del files[error.path]

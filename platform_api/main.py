@@ -1,0 +1,66 @@
+"""The API process. It starts whatever is down, and says so to each request that needs it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import uvicorn
+
+from platform_api.app import create_app
+from platform_api.auth.passwords import Passwords
+from platform_api.files.contents import Contents
+from platform_api.services import Backends
+from platform_api.settings import ApiSettings
+from platform_api.stream.hub import Hub
+from platform_core.bus import Announcer, Listener
+from platform_core.db.engine import open_database
+from platform_core.kube.client import KubeClient
+from platform_core.logs import configure_logging
+from platform_core.store import ObjectStore
+
+KUBE_SECONDS = 4.0
+SHUTDOWN_SECONDS = 3
+"""For requests in hand. A followed log would never end by itself."""
+MAX_FRAME_BYTES = 2**20
+
+
+def serve() -> None:
+    settings = ApiSettings()
+    configure_logging(settings.log_level)
+    asyncio.run(run(settings))
+
+
+async def run(settings: ApiSettings) -> None:
+    async with open_backends(settings) as backends:
+        config = uvicorn.Config(
+            create_app(backends),
+            host=settings.host,
+            port=settings.port,
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=MAX_FRAME_BYTES,
+            ws_per_message_deflate=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        await uvicorn.Server(config).serve()
+
+
+@asynccontextmanager
+async def open_backends(settings: ApiSettings) -> AsyncIterator[Backends]:
+    """If one of the background tasks dies, the process does too, rather than serve a stream that never moves."""
+    redis_url = settings.redis_url.get_secret_value()
+    listener, announcer = Listener(redis_url), Announcer(redis_url)
+    async with (
+        open_database(settings.database_url.get_secret_value()) as database,
+        KubeClient.connect(settings.kubeconfig, "moorage-api", timeout=KUBE_SECONDS) as kube,
+        ObjectStore(settings) as store,
+        asyncio.TaskGroup() as group,
+    ):
+        reads = database.execution_options(isolation_level="AUTOCOMMIT")
+        hub = Hub(reads, listener)
+        tasks = [group.create_task(part.run()) for part in (listener, announcer, hub)]
+        yield Backends(settings, database, reads, {settings.site: kube}, Contents(store), announcer, hub, Passwords())
+        for task in tasks:
+            task.cancel()

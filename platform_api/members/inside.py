@@ -1,0 +1,127 @@
+"""A look inside a member: its log and a terminal. These are the reads that reach the kube-apiserver."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, WebSocket, WebSocketDisconnect
+from fastapi.responses import PlainTextResponse, StreamingResponse
+from pydantic import Field, TypeAdapter, ValidationError
+
+from platform_api.audit.trail import Deed, record
+from platform_api.auth.access import Operator
+from platform_api.clusters.lookup import FoundCluster
+from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
+from platform_api.members.views import pods_of
+from platform_api.services import Services
+from platform_api.web import sockets
+from platform_api.web.params import CLUSTER
+from platform_api.web.problems import Problem
+from platform_core.kube.client import Terminal
+from platform_core.kube.errors import KubeError
+from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+
+router = APIRouter(prefix=f"{CLUSTER}/members/{{member}}", tags=["members"])
+
+SHELL = ("sh", "-c", "export TERM=xterm-256color; command -v bash >/dev/null && exec bash; exec sh")
+_FRAME: TypeAdapter[TerminalInput | TerminalResize] = TypeAdapter(
+    Annotated[TerminalInput | TerminalResize, Field(discriminator="type")]
+)
+
+
+async def _container(
+    found: FoundCluster, member: str, services: Services, container: str = names.ENGINE_CONTAINER
+) -> str:
+    """Only a pod of this cluster can be reached through this cluster's address."""
+    row = found.row
+    async with services.reads.connect() as connection:
+        pod = (await pods_of(connection, row.project, row.uid)).get(member)
+    if pod is None:
+        if Cluster.parse(row.body).status.member(member):
+            raise Problem(409, f"{member} has no pod now")
+        raise Problem(404, f"{row.name} has no member {member}")
+    known = [status["name"] for status in pod["status"].get("containerStatuses", ())]
+    if not known:
+        raise Problem(409, f"the pod of {member} has not started yet")
+    if container not in known:
+        raise Problem.of_field("container", f"{member} has no such container; choose {', '.join(known)}")
+    return container
+
+
+ContainerName = Annotated[str, Depends(_container)]
+
+
+@router.get("/logs", response_class=PlainTextResponse)
+async def get_logs(
+    caller: Operator,
+    found: FoundCluster,
+    member: str,
+    container: ContainerName,
+    services: Services,
+    follow: bool = False,
+    previous: Annotated[bool, Query(description="Of the container before its last restart.")] = False,
+    tail: Annotated[int, Query(ge=0, le=1_000_000, description="How many of the last lines.")] = 1000,
+) -> StreamingResponse:
+    kube = services.kube(found.row.site)
+    project = found.row.project
+    # A refusal must come before the headers go out, and a followed log may stay silent for ever: so ask once first.
+    async with aclosing(kube.logs(project, member, container, previous=previous, tail=1)) as trial:
+        await anext(trial, None)
+
+    async def chunks() -> AsyncIterator[bytes]:
+        async with aclosing(kube.logs(project, member, container, previous=previous, tail=tail, follow=follow)) as log:
+            try:
+                async for chunk in log:
+                    yield chunk
+            except KubeError as error:
+                yield f"\n[Moorage: the log broke off: {error.message}]\n".encode()
+
+    return StreamingResponse(chunks(), media_type="text/plain; charset=utf-8", headers={"X-Accel-Buffering": "no"})
+
+
+@router.websocket("/terminal")
+async def terminal(
+    caller: Operator, socket: WebSocket, found: FoundCluster, member: str, container: ContainerName, services: Services
+) -> None:
+    row = found.row
+    await record(services, caller, Deed.OPEN_TERMINAL, row.project, row.body, member=member, container=container)
+    kube = services.kube(row.site)
+    await socket.accept()
+    with suppress(WebSocketDisconnect, TimeoutError):
+        try:
+            async with kube.terminal(row.project, member, container, SHELL) as shell:
+                try:
+                    await sockets.until_one_ends(_show(shell, socket), _type(socket, shell))
+                finally:
+                    await _hang_up(shell)
+            end = TerminalEnd(type="exit", code=shell.exit_code)
+        except KubeError as error:
+            end = TerminalEnd(type="error", message=error.message)
+        except ValidationError as error:
+            end = TerminalEnd(type="error", message=Problem.of_validation(error.errors()).document.detail)
+        await sockets.send(socket, end.model_dump_json())
+    await sockets.close(socket)
+
+
+async def _show(shell: Terminal, socket: WebSocket) -> None:
+    async for chunk in shell.output():
+        await sockets.send(socket, chunk)
+
+
+async def _type(socket: WebSocket, shell: Terminal) -> None:
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        if message.get("bytes") is not None:
+            await shell.write(message["bytes"])
+        elif isinstance(frame := _FRAME.validate_json(message["text"]), TerminalInput):
+            await shell.write(frame.data.encode())
+        else:
+            await shell.resize(frame.columns, frame.rows)
+    raise WebSocketDisconnect
+
+
+async def _hang_up(shell: Terminal) -> None:
+    """A container's runtime leaves a shell running when its connection closes. Interrupt it, and end its input."""
+    if shell.exit_code is None:
+        with suppress(KubeError):
+            await shell.write(b"\x03\x04")

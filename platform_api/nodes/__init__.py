@@ -1,0 +1,1 @@
+"""What runs on each node, and what would block its drain."""

@@ -1,0 +1,145 @@
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Response
+from pydantic import Field
+from sqlalchemy import delete
+from sqlalchemy.dialects.postgresql import insert
+
+from platform_api.audit.trail import Deed, record
+from platform_api.auth.access import PlatformAdmin, SignedIn, Viewer
+from platform_api.engines.catalog import cluster_kind, engines_by_kind
+from platform_api.plans.schemas import Plan
+from platform_api.projects.views import ProjectView, project_views
+from platform_api.services import Backends, Services, going
+from platform_api.web.bodies import body_of, takes
+from platform_api.web.pages import Page
+from platform_api.web.params import DryRun, ProjectName
+from platform_api.web.problems import Problem
+from platform_core.db.mirror import Category, get_object, list_objects
+from platform_core.db.records import projects
+from platform_core.kube.client import KubeClient
+from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json
+from platform_core.resources import names
+from platform_core.resources.base import Input
+
+router = APIRouter(tags=["projects"])
+
+POD_SECURITY = "pod-security.kubernetes.io/enforce"
+MAX_NAME = 63
+
+
+class ProjectBody(Input):
+    site: str | None = None
+    """Not needed where there is one site."""
+    description: Annotated[str, Field(max_length=500)] | None = None
+    """Unset: as it was."""
+
+
+@router.get("/projects")
+async def list_projects(caller: SignedIn, services: Services) -> Page[ProjectView]:
+    async with services.reads.connect() as connection:
+        found = await list_objects(connection, Category.PROJECT, projects=caller.visible(None))
+        return Page(items=await project_views(connection, found.items), cursor=found.cursor)
+
+
+@router.get("/projects/{project}")
+async def get_project(caller: Viewer, project: ProjectName, services: Services) -> ProjectView:
+    return await _find(services, project)
+
+
+@router.put("/projects/{project}", openapi_extra=takes(ProjectBody), responses={201: {"model": ProjectView}})
+async def put_project(
+    caller: PlatformAdmin,
+    project: ProjectName,
+    body: Annotated[ProjectBody, Depends(body_of(ProjectBody))],
+    services: Services,
+    response: Response,
+    dry_run: DryRun = False,
+) -> ProjectView | Plan:
+    """Creates a namespace in which Pod Security `restricted` is enforced. It never takes over an unmarked one."""
+    _check_name(services, project)
+    site = body.site or services.settings.site
+    if site not in services.kubes:
+        raise Problem.of_field("site", f"there is no such site; choose {', '.join(services.kubes)}")
+    kube = services.kube(site)
+    description = projects.c.description if body.description is None else body.description
+    claim = (
+        insert(projects)
+        .values(name=project, site=site, description=body.description or "")
+        .on_conflict_do_update(index_elements=[projects.c.name], set_={"description": description})
+        .returning(projects)
+    )
+    # The row claims the name across sites, and its lock makes requests for one name take turns.
+    async with services.database.connect() as connection:
+        claimed = (await connection.execute(claim)).one()
+        if claimed.site != site:
+            raise Problem.of_field("site", f"project {project} is on site {claimed.site}", 409)
+        existing = await kube.find(NAMESPACE, None, project)
+        namespace = await _ensure_namespace(kube, project, existing, dry_run)
+        if dry_run:
+            return Plan.of_field("project", project if existing else None, project)
+        await connection.commit()
+    await services.until_row(Category.PROJECT, namespace, lambda row: row is not None)
+    response.status_code = 200 if existing else 201
+    return ProjectView.of(site, namespace, claimed.description)
+
+
+@router.delete("/projects/{project}")
+async def delete_project(
+    caller: PlatformAdmin, project: ProjectName, services: Services, dry_run: DryRun = False
+) -> ProjectView | Plan:
+    """Only an empty one: deleting a namespace takes everything in it along, retained volumes too."""
+    found = await _find(services, project)
+    kube = services.kube(found.site)
+    namespace = await kube.find(NAMESPACE, None, project)
+    if namespace is None or not _marked(namespace):
+        raise Problem(404, f"there is no project {project}")
+    async with services.reads.connect() as connection:
+        kinds = [*map(cluster_kind, await engines_by_kind(connection, found.site)), PVC, POD]
+    held = [f"{kind.kind} {item['metadata']['name']}" for kind in kinds for item in await kube.list(kind, project)]
+    if held:
+        raise Problem(409, f"project {project} is not empty; first delete {', '.join(held[:10])}", blockers=held)
+    if dry_run:
+        return Plan.of_field("project", project, None)
+    await record(services, caller, Deed.DELETE_PROJECT, project)
+    async with services.database.begin() as connection:
+        await connection.execute(delete(projects).where(projects.c.name == project))
+        await kube.delete(NAMESPACE, None, project, uid=namespace["metadata"]["uid"])
+    await services.until_row(Category.PROJECT, namespace, going)
+    return found.model_copy(update={"deleting": True})
+
+
+async def _find(services: Backends, project: str) -> ProjectView:
+    async with services.reads.connect() as connection:
+        row = await get_object(connection, Category.PROJECT, project, project)
+        if row is None:
+            raise Problem(404, f"there is no project {project}")
+        return (await project_views(connection, [row]))[0]
+
+
+def _check_name(services: Backends, project: str) -> None:
+    if not re.fullmatch(names.NAME_PATTERN, project) or len(project) > MAX_NAME:
+        advice = f"use at most {MAX_NAME} lower-case letters, digits and hyphens, from a letter to a letter or digit"
+        raise Problem.of_field("project", advice)
+    if project.startswith("kube-") or project == services.settings.namespace:
+        raise Problem.of_field("project", "this name is kept for Kubernetes or for Moorage itself")
+
+
+def _marked(namespace: Json) -> bool:
+    return names.PROJECT in namespace["metadata"].get("labels", {})
+
+
+async def _ensure_namespace(kube: KubeClient, project: str, existing: Json | None, dry_run: bool) -> Json:
+    restricted = {POD_SECURITY: "restricted"}
+    if existing is None:
+        metadata = {"name": project, "labels": {names.PROJECT: "true", **restricted}}
+        return await kube.create(NAMESPACE, {"metadata": metadata}, dry_run=dry_run)
+    if not _marked(existing):
+        advice = f"to hand it over, run `kubectl label namespace {project} {names.PROJECT}=true`"
+        raise Problem.of_field("project", f"a namespace of this name exists, and is not Moorage's; {advice}", 409)
+    if "deletionTimestamp" in existing["metadata"]:
+        raise Problem.of_field("project", "it is still being deleted; try again when it has gone", 409)
+    if POD_SECURITY in existing["metadata"]["labels"]:
+        return existing
+    return await kube.patch(NAMESPACE, None, project, {"metadata": {"labels": restricted}}, dry_run=dry_run)

@@ -1,0 +1,1 @@
+"""Moving a cluster to a revision, and the history of that."""

@@ -1,0 +1,9 @@
+from pydantic import Field
+
+from platform_core.settings import BusSettings, DatabaseSettings, ObjectStoreSettings, PartSettings
+
+
+class ApiSettings(PartSettings, DatabaseSettings, BusSettings, ObjectStoreSettings):
+    public_url: str | None = Field(
+        None, description="Where browsers reach the console, if a proxy in front changes the host or ends TLS."
+    )

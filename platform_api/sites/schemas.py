@@ -1,0 +1,16 @@
+from datetime import datetime
+
+from platform_core.db.mirror import Site
+from platform_core.resources.base import Model
+
+
+class SiteView(Model):
+    name: str
+    heartbeat_at: datetime | None
+    """When its mirror was last known to be current."""
+    stale: bool
+    """What is shown of this site may be out of date."""
+
+    @classmethod
+    def of(cls, site: Site) -> "SiteView":
+        return cls(name=site.name, heartbeat_at=site.heartbeat_at, stale=site.stale)

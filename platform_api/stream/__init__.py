@@ -1,0 +1,1 @@
+"""The change log, pushed to sockets."""

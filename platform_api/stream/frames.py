@@ -1,0 +1,113 @@
+"""What a socket is sent. One change is one frame, so resuming from a frame's cursor skips nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import structlog
+from pydantic import ValidationError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from platform_api.clusters.views import cluster_views
+from platform_api.engines.catalog import EngineView
+from platform_api.events.schemas import EventView
+from platform_api.nodes.views import node_views
+from platform_api.projects.views import project_views
+from platform_api.rollouts.history import rollouts_of
+from platform_api.sites.schemas import SiteView
+from platform_core.db.mirror import Category, Change, Mirrored, Site, list_objects
+from platform_core.resources import names
+from platform_core.resources.base import Model
+from platform_core.resources.cluster import Cluster
+
+log = structlog.get_logger()
+
+_KINDS = {Category.PROJECT: "Project", Category.REVISION: "Rollout"}
+"""Those that the API knows by a name of its own."""
+
+
+class StreamFrame(Model):
+    cursor: int
+    """Reconnect with the last one that you saw."""
+    type: Literal["changed", "deleted", "resync", "heartbeat"]
+    """After `resync`, read your lists again: changes were missed. `heartbeat` comes only if it was asked for."""
+    group: str | None = None
+    kind: str | None = None
+    """A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Project, Engine, Node or Site."""
+    project: str | None = None
+    name: str | None = None
+    uid: str | None = None
+    cluster_uid: str | None = None
+    """Of the cluster that it is, or belongs to."""
+    object: dict[str, Any] | None = None
+    """As GET gives it. Pods and volumes have Kubernetes' own shape."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Encoded once, however many sockets get it."""
+
+    cursor: int | None
+    """None for what is not in the change log."""
+    project: str | None
+    text: str
+    admins_only: bool = False
+    resync: bool = False
+
+
+def notice(kind: Literal["resync", "heartbeat"], cursor: int) -> str:
+    return StreamFrame(cursor=cursor, type=kind).model_dump_json()
+
+
+def site_frame(site: Site, cursor: int) -> Frame:
+    view = SiteView.of(site).model_dump(mode="json")
+    frame = StreamFrame(cursor=cursor, type="changed", group=names.GROUP, kind="Site", name=site.name, object=view)
+    return Frame(None, None, frame.model_dump_json())
+
+
+async def frames_of(connection: AsyncConnection, changes: Sequence[Change]) -> list[Frame]:
+    of_clusters = [change for change in changes if change.object.category is Category.CLUSTER]
+    views = await cluster_views(connection, [change.object for change in of_clusters]) if of_clusters else []
+    clusters = {change.cursor: view for change, view in zip(of_clusters, views, strict=True)}
+    frames = []
+    for change in changes:
+        row = change.object
+        try:
+            view = clusters.get(change.cursor) or await _view(connection, row)
+        except (ValidationError, KeyError):
+            # The log is read in order, so one object that cannot be shown would stop every socket for good.
+            log.exception("cannot show an object", kind=row.kind, project=row.project, name=row.name)
+            view = None
+        frame = StreamFrame(
+            cursor=change.cursor,
+            type="deleted" if change.deleted else "changed",
+            group=names.GROUP if row.category in _KINDS else row.api_group,
+            kind=_KINDS.get(row.category, row.kind),
+            project=row.project or None,
+            name=row.name,
+            uid=row.uid,
+            cluster_uid=row.cluster_uid,
+            object=view.model_dump(mode="json") if isinstance(view, Model) else view,
+        )
+        frames.append(Frame(change.cursor, frame.project, frame.model_dump_json(), row.category is Category.NODE))
+    return frames
+
+
+async def _view(connection: AsyncConnection, row: Mirrored) -> Model | dict[str, Any] | None:
+    match row.category:
+        case Category.ENGINE:
+            return EngineView.of(row.site, row.body)
+        case Category.PROJECT:
+            return (await project_views(connection, [row]))[0]
+        case Category.NODE:
+            return (await node_views(connection, [row]))[0]
+        case Category.EVENT:
+            return EventView.of(row)
+        case Category.REVISION:
+            owner = await list_objects(
+                connection, Category.CLUSTER, projects=[row.project], cluster_uid=row.cluster_uid
+            )
+            rollouts = await rollouts_of(connection, Cluster.parse(owner.items[0].body)) if owner.items else []
+            return next((rollout for rollout in rollouts if rollout.revision == row.body["revision"]), None)
+        case _:
+            return row.body

@@ -1,0 +1,1 @@
+"""Volumes that no member uses any more."""
