@@ -1,12 +1,15 @@
 """Fixtures for every test that needs real servers. pytest itself runs inside the sandbox: see `make test`."""
 
+import functools
 import os
 import secrets
 
 import pytest
 
+from platform_core.resources import names
 from platform_sandbox.inside import ENTERED_VARIABLE
 from platform_sandbox.state import Folder, State
+from tests.support.clusters import Subject, kube_client
 from tests.support.sandbox import Sandbox
 
 
@@ -52,6 +55,23 @@ def namespace(sandbox):
     account = {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "default", "namespace": name}}
     sandbox.kubectl("apply", "--server-side", "--filename=-", stdin=account)
     yield name
+    _remove(sandbox, name)
+
+
+@pytest.fixture(scope="session")
+def kube(sandbox):
+    """An admin's HTTP client for the kube-apiserver."""
+    with kube_client(sandbox) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def clusters(sandbox, nodes, kube):
+    """`clusters(engine, name)` gives a cluster that is not yet created, in a project that the module has to itself."""
+    name = _fresh_name()
+    labels = {names.PROJECT: name, "pod-security.kubernetes.io/enforce": "restricted"}
+    kube.post("/api/v1/namespaces", json={"metadata": {"name": name, "labels": labels}}).raise_for_status()
+    yield functools.partial(Subject, sandbox, kube, name)
     _remove(sandbox, name)
 
 

@@ -1,0 +1,32 @@
+"""All that the conformance suite needs of an engine, which exports it as `TRIAL` from its module `trial`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Client(Protocol):
+    """Connects as an application would, given the cluster's credentials Secret. After any error it is replaced."""
+
+    def __init__(self, connection: Mapping[str, str]) -> None: ...
+
+    def write(self, number: int) -> None:
+        """Returns only once the engine has acknowledged the write."""
+
+    def read_all(self) -> set[int]: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Trial:
+    client: type[Client]
+    file: str
+    """A default file, to which the suite adds the lines below."""
+    harmless_line: str
+    took_effect: Callable[[str, Mapping[str, str]], bool]
+    """Asks the member at a host, with the Secret's values, whether it runs with the harmless line."""
+    fatal_line: str
+    """One with which the engine exits at once."""
+    may_be_down: Callable[[int], int] = lambda size: (size - 1) // 2
+    """How many members of a cluster of that size."""

@@ -1,0 +1,134 @@
+"""Two witnesses that owe nothing to the operator: a client that keeps writing, and a watch on the pods."""
+
+import contextlib
+import importlib
+import itertools
+import json
+import threading
+import time
+
+import httpx
+
+from platform_core.resources import names
+from tests.support.waiting import eventually
+
+
+def trial_of(subject):
+    return importlib.import_module(f"{type(subject.engine).__module__.rpartition('.')[0]}.trial").TRIAL
+
+
+class Load(threading.Thread):
+    """Writes distinct numbers, and records each that was acknowledged. It ends by itself after half an hour."""
+
+    def __init__(self, subject):
+        super().__init__(daemon=True)
+        self._connect = lambda connection=subject.connection(), client=trial_of(subject).client: client(connection)
+        self._ended = threading.Event()
+        self._numbers = itertools.count(time.time_ns())
+        self.acknowledged = []
+        self.longest_gap = 0.0
+        self.last_error = None
+
+    def __enter__(self):
+        self.start()
+        self.flowing()
+        return self
+
+    def __exit__(self, *_):
+        self._ended.set()
+        self.join()
+
+    def run(self):
+        last, deadline = None, time.monotonic() + 1800
+        while not self._ended.wait(0.05) and time.monotonic() < deadline:
+            try:
+                with contextlib.closing(self._connect()) as client:
+                    while not self._ended.wait(0.01) and time.monotonic() < deadline:
+                        client.write(number := next(self._numbers))
+                        self.acknowledged.append(number)
+                        now = time.monotonic()
+                        self.longest_gap, last = max(self.longest_gap, now - (last or now)), now
+            except Exception as error:
+                self.last_error = error
+
+    def flowing(self):
+        """Waits until further writes are acknowledged."""
+        __tracebackhide__ = True
+        goal = len(self.acknowledged) + 20
+
+        def more():
+            assert len(self.acknowledged) >= goal, repr(self.last_error)
+            return True
+
+        eventually(more, timeout=120, what="writes to be acknowledged")
+
+    def lost(self):
+        """The acknowledged writes that cannot be read back."""
+        self.flowing()
+        expected = set(self.acknowledged)
+
+        def read():
+            with contextlib.closing(self._connect()) as client:
+                return [client.read_all()]
+
+        return expected - eventually(read, ignoring=(Exception,))[0]
+
+
+class PodWatch(threading.Thread):
+    """Follows every change of the cluster's pods. A member is down from when its pod is told to go or turns unready."""
+
+    def __init__(self, subject):
+        super().__init__(daemon=True)
+        self._subject = subject
+        self._selector = {"labelSelector": f"{names.CLUSTER}={subject.name}"}
+        listed = subject.kube.get(f"{subject.core}/pods", params=self._selector).json()
+        self._version = listed["metadata"]["resourceVersion"]
+        self._up = {pod["metadata"]["name"]: _is_up(pod) for pod in listed["items"]}
+        self._deleted = set()
+        self._ended = False
+        self.order = []
+        """Each member whose pod was deleted, with its role label at that moment."""
+        self.most_down = set()
+        self.fewest_up = sum(self._up.values())
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self._ended = True
+        self.join()
+
+    @property
+    def restarted(self):
+        return [member for member, _ in self.order]
+
+    def run(self):
+        last_round = False
+        while not last_round:
+            last_round = self._ended  # One more round after the end, so that no change is missed.
+            query = self._selector | {"watch": "true", "resourceVersion": self._version, "timeoutSeconds": 1}
+            with contextlib.suppress(httpx.TransportError):
+                with self._subject.kube.stream("GET", f"{self._subject.core}/pods", params=query) as events:
+                    for line in events.iter_lines():
+                        event = json.loads(line)
+                        assert event["type"] != "ERROR", event
+                        self._see(event["type"], event["object"])
+
+    def _see(self, change, pod):
+        metadata = pod["metadata"]
+        self._version, name = metadata["resourceVersion"], metadata["name"]
+        gone = change == "DELETED" or "deletionTimestamp" in metadata
+        if gone and metadata["uid"] not in self._deleted:
+            self._deleted.add(metadata["uid"])
+            self.order.append((name, metadata["labels"].get(names.ROLE)))
+        up = _is_up(pod) and not gone
+        if up or name in self._up:  # A new member is not down before it has first been up.
+            self._up[name] = up
+        self.most_down = max(self.most_down, {name for name, up in self._up.items() if not up}, key=len)
+        self.fewest_up = min(self.fewest_up, sum(self._up.values()))
+
+
+def _is_up(pod):
+    conditions = pod["status"].get("conditions", [])
+    return any(each["type"] == "Ready" and each["status"] == "True" for each in conditions)
