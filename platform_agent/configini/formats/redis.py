@@ -23,7 +23,7 @@ def _split(text: str) -> list[str]:
 
 def _settings(lines: list[str], path: str) -> Iterator[Setting]:
     for index, line in enumerate(lines):
-        content = line.strip(" \t\r\n")
+        content = line.rstrip(" \t\r\n").lstrip(" \t")
         # Redis would take the rest for part of this line, and say nothing if this line is a comment.
         if "\r" in content:
             raise ConfigError("a line ends with a bare carriage return; save the file with LF or CRLF", path, index + 1)
