@@ -14,8 +14,9 @@ from pathlib import Path
 
 from platform_sandbox.images import STEP, ImageStore
 
+# Each image is also served under mirror/, for trying admission that rewrites images to another registry prefix.
 _ROUTE = re.compile(
-    r"/v2/([a-z0-9][a-z0-9._-]*)/(manifests|blobs)/(?:(sha256:[0-9a-f]{64})|(\w[\w.-]{0,127}))(?:\?.*)?"
+    r"/v2/(?:mirror/)?([a-z0-9][a-z0-9._-]*)/(manifests|blobs)/(?:(sha256:[0-9a-f]{64})|(\w[\w.-]{0,127}))(?:\?.*)?"
 )
 _BUILD_SECONDS = 3600
 

@@ -2,40 +2,12 @@
 
 import asyncio
 import copy
-import functools
-import selectors
 
 import pytest
 
 from platform_core.kube.errors import Conflict, NotFound, Unavailable
 from platform_core.kube.lease import LEASE_SECONDS, lead
-
-
-class VirtualTimeLoop(asyncio.SelectorEventLoop):
-    """Jumps to the next timer instead of waiting for it."""
-
-    def __init__(self):
-        self.now = 0.0
-        loop = self
-
-        class Selector(selectors.DefaultSelector):
-            def select(self, timeout=None):
-                loop.now += timeout
-                return super().select(0)
-
-        super().__init__(Selector())
-
-    def time(self):
-        return self.now
-
-
-def in_virtual_time(test):
-    @functools.wraps(test)
-    def run(*args, **kwargs):
-        with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
-            runner.run(test(*args, **kwargs))
-
-    return run
+from tests.support.virtual_time import in_virtual_time
 
 
 def now():

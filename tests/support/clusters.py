@@ -43,7 +43,12 @@ class Subject:
         self.core = f"/api/v1/namespaces/{project}"
 
     def manifest(self, **spec):
-        return {"apiVersion": names.API_VERSION, "kind": self.definition.kind, "metadata": {"name": self.name}, "spec": spec}
+        return {
+            "apiVersion": names.API_VERSION,
+            "kind": self.definition.kind,
+            "metadata": {"name": self.name},
+            "spec": spec,
+        }
 
     def build_image(self, version=None):
         self.sandbox.build_image(self.engine.recipe(version or self.definition.default_version))
@@ -115,7 +120,9 @@ class Subject:
     def ready(self):
         """Ready with the pods that are there now, not with those of a status that is about to be replaced."""
         __tracebackhide__ = True
-        return self.until(lambda s: s.phase is Phase.READY and {m.name: m.pod_uid for m in s.members} == self.pod_uids())
+        return self.until(
+            lambda s: s.phase is Phase.READY and {m.name: m.pod_uid for m in s.members} == self.pod_uids()
+        )
 
     def leader(self):
         status = self.until(lambda status: any(member.leader and member.serving for member in status.members))
@@ -127,7 +134,10 @@ class Subject:
 
     def list(self, plural):
         selector = {"labelSelector": f"{names.CLUSTER}={self.name}"}
-        return {obj["metadata"]["name"]: obj for obj in _ok(self.kube.get(f"{self.core}/{plural}", params=selector))["items"]}
+        return {
+            obj["metadata"]["name"]: obj
+            for obj in _ok(self.kube.get(f"{self.core}/{plural}", params=selector))["items"]
+        }
 
     def pod_uids(self):
         pods = self.list("pods").items()
@@ -156,7 +166,9 @@ class Subject:
         return {key: base64.b64decode(value).decode() for key, value in secret["data"].items()}
 
     def exec(self, member, *command, **options):
-        return self.sandbox.kubectl("exec", f"--namespace={self.project}", member, "--container=engine", "--", *command, **options)
+        return self.sandbox.kubectl(
+            "exec", f"--namespace={self.project}", member, "--container=engine", "--", *command, **options
+        )
 
     def events(self):
         events = sorted(self.list("events").values(), key=lambda event: int(event["metadata"]["resourceVersion"]))
