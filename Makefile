@@ -15,7 +15,7 @@ export PATH := $(if $(NODE),$(CURDIR)/.venv/node/bin:)$(PATH)
 
 AS_ROOT = $(if $(shell [ $$(id -u) = 0 ] || command -v sudo),sudo -H env PATH="$$PATH" CI="$$CI" PYTHONDONTWRITEBYTECODE=1)
 
-.PHONY: up down test test-engines bench lint wheel console chromium
+.PHONY: up down test test-engines bench lint generate wheel console chromium
 
 up: $(INSTALLED) $(CONSOLE)
 	@"$(BIN)/moorage" sandbox up
@@ -42,6 +42,10 @@ lint: $(INSTALLED) $(NODE_MODULES)
 	"$(BIN)/lint-imports"
 	"$(BIN)/python" -m operators.runtime.manifests deploy/crds --check
 	cd frontend && npm run lint
+
+generate: $(INSTALLED) $(NODE_MODULES)
+	"$(BIN)/python" -m operators.runtime.manifests deploy/crds
+	cd frontend && npm run generate
 
 wheel: $(INSTALLED) $(CONSOLE)
 	"$(BIN)/hatchling" build --target wheel

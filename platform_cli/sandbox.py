@@ -34,6 +34,8 @@ def _folder(*, needs_root: bool = False) -> Iterator[Folder]:
         machine.again_as_root(folder)
     try:
         yield folder
+    except BrokenPipeError:
+        raise  # As in `status | head`. Typer ends quietly on it.
     except (SandboxError, OSError) as error:
         fail(str(error))
 
