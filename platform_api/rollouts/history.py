@@ -107,11 +107,12 @@ def _state(cluster: Cluster, number: int) -> tuple[RolloutState, str]:
     status = cluster.status
     if number == status.stable_revision:
         return RolloutState.COMPLETE, ""
-    if number != status.revision:
-        return (RolloutState.SUPERSEDED if number < (status.revision or 0) else RolloutState.PROGRESSING), ""
-    if status.halt:
+    # A revision can reach the mirror before the status that names it.
+    if number < (status.revision or 0):
+        return RolloutState.SUPERSEDED, ""
+    if status.halt and status.halt.revision == number:
         return RolloutState.HALTED, f"{status.halt.member} failed: {status.halt.reason}"
-    if status.phase is Phase.PAUSED or PausableStep.ROLLOUT in cluster.spec.paused_steps:
+    if cluster.spec.paused or status.phase is Phase.PAUSED or PausableStep.ROLLOUT in cluster.spec.paused_steps:
         return RolloutState.PAUSED, status.message
     held = [wait for wait in status.waiting if wait.action == "Replace" and not wait.forcible]
     moved = [member for member in status.members if member.pin.revision == number]

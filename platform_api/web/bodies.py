@@ -21,6 +21,7 @@ MAX_DOCUMENT_BYTES = 2**20
 MAX_VALUES = 50_000
 MAX_DEPTH = 32
 
+_JSON = re.compile(r'\s*\{\s*"')
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -88,14 +89,14 @@ async def _read_document(request: Request, limit: int) -> Json:
 
 
 def parse_document(body: bytes, said_yaml: bool = False) -> Json:
-    """Goes by the body's first character, since curl labels whatever it sends as a form. No body means `{}`."""
+    """Goes by how the body begins, since curl labels whatever it sends as a form. No body means `{}`."""
     try:
         text = body.decode("utf-16" if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = body.count(b"\n", 0, error.start) + 1
         raise Problem.of_field("body", f"line {line} is not UTF-8; save it as UTF-8", 400) from None
     try:
-        if text.lstrip().startswith("{") and not said_yaml:
+        if _JSON.match(text) and not said_yaml:
             documents = [json.loads(text, object_pairs_hook=_without_repeats)]
         else:
             documents = [each for each in yaml.load_all(text, _Loader) if each is not None]

@@ -1,0 +1,90 @@
+"""What the API's tests share."""
+
+import json
+import secrets
+from contextlib import contextmanager
+
+from websockets.sync.client import connect
+
+from tests.support.waiting import eventually
+
+
+def ok(response, status=None):
+    __tracebackhide__ = True
+    assert response.status_code == status if status else response.is_success, response.text
+    return response.json()
+
+
+def problem(response, status, field=None, says=""):
+    """Asserts an RFC 9457 document that names the field and the cause."""
+    __tracebackhide__ = True
+    assert response.status_code == status, response.text
+    assert response.headers["content-type"] == "application/problem+json"
+    document = response.json()
+    assert document["status"] == status
+    assert says in document["detail"]
+    if field:
+        assert field in [error["field"] for error in document["errors"]], document
+    return document
+
+
+class Cluster:
+    """A client for one cluster's routes. A path is relative to the cluster's own."""
+
+    def __init__(self, admin, project, name=None):
+        self.project = project
+        self.name = name or f"c{secrets.token_hex(3)}"
+        self.path = f"/projects/{project}/clusters/{self.name}"
+        self._admin = admin
+
+    def __call__(self, method, path="", **options):
+        return self._admin.request(method, self.path + path, **options)
+
+    def create(self, **spec):
+        ok(self("PUT", json={"kind": "RedisCluster", "spec": spec}), 201)
+        eventually(lambda: self.items("/rollouts")[0]["revision"] and self.read()["status"]["revision"])
+        return self
+
+    def read(self):
+        return ok(self("GET"))
+
+    def items(self, path):
+        return ok(self("GET", path))["items"]
+
+    def save(self, path, content, **options):
+        return self("PUT", f"/files/{path}", content=content, **options)
+
+    def patch(self, **spec):
+        return self("PATCH", json={"spec": spec})
+
+    def members(self):
+        return {member["name"]: member for member in self.items("/members")}
+
+    def settled(self):
+        """Waits until the operator has seen the spec, and every member is ready."""
+
+        def ready():
+            cluster = self.read()
+            status = cluster["status"]
+            assert (status["phase"], status["observedGeneration"]) == ("Ready", cluster["metadata"]["generation"])
+            members = self.members()
+            return all(member["ready"] for member in members.values()) and members
+
+        return eventually(ready, timeout=180)
+
+
+@contextmanager
+def socket(sandbox, path, **options):
+    options.setdefault("additional_headers", {"Authorization": f"Bearer {sandbox.token}"})
+    with connect(
+        f"{sandbox.url.replace('http', 'ws', 1)}/api/v1{path}", proxy=None, max_size=None, **options
+    ) as opened:
+        yield opened
+
+
+def frames_until(stream, last):
+    """Every frame up to the first that `last` accepts."""
+    frames = [json.loads(stream.recv(timeout=60))]
+    while not last(frames[-1]):
+        frames.append(json.loads(stream.recv(timeout=60)))
+    return frames
