@@ -63,8 +63,8 @@ def components(state: State) -> list[Component]:
         # Builds need the user's proxy settings, certificates and home folder.
         Component(
             "images",
-            [*python, "platform_sandbox.registry", str(state.tools.cache), network.GATEWAY, str(ports["images"])],
-            _listens(network.GATEWAY, ports["images"]),
+            [*python, "platform_sandbox.registry", str(state.tools.cache)],
+            _listens(REGISTRY, http.client.HTTP_PORT),
             dict(os.environ),
         ),
         Component("volumes", [*python, "platform_sandbox.provisioner", str(state.folder.root)]),

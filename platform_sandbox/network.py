@@ -1,8 +1,10 @@
 """The sandbox's own network: one bridge, a subnet of pods behind each node, and no route out."""
 
 import re
+import socket
 from pathlib import Path
 
+from platform_sandbox.images import REGISTRY
 from platform_sandbox.system import run
 
 GATEWAY = "172.30.0.1"
@@ -35,6 +37,7 @@ def create(nodes: int, scratch: Path) -> None:
     _cover(
         "/etc/resolv.conf", scratch, f"nameserver {GATEWAY}\nsearch svc.cluster.local cluster.local\noptions ndots:3\n"
     )
+    _cover("/etc/hosts", scratch, f"127.0.0.1 localhost {socket.gethostname()}\n{GATEWAY} {REGISTRY}\n")
     if (switch := Path("/etc/nsswitch.conf")).exists():
         # systemd-resolved and mDNS would answer for cluster.local from outside.
         _cover(str(switch), scratch, re.sub(r"(?m)^hosts:.*", "hosts: files dns", switch.read_text()))

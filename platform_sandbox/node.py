@@ -115,7 +115,7 @@ class Node:
             image_pull_progress_timeout = "30m"
             cni.bin_dir = {json.dumps(str(self._state.tools.conda / "lib/cni"))}
             cni.conf_dir = "/run/node/cni"
-            registry.mirrors."{REGISTRY}".endpoint = ["http://{network.GATEWAY}:{self._state.ports["images"]}"]
+            registry.mirrors."{REGISTRY}".endpoint = ["http://{REGISTRY}"]
         """
 
     def _kubelet_config(self) -> dict[str, object]:

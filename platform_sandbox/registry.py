@@ -1,6 +1,6 @@
 """A pull-only image registry that builds an image the first time that a node asks for it.
 
-Run as `python -m platform_sandbox.registry CACHE ADDRESS PORT`.
+Run as `python -m platform_sandbox.registry CACHE`.
 """
 
 import json
@@ -9,10 +9,11 @@ import subprocess
 import sys
 import threading
 from http import HTTPStatus
+from http.client import HTTP_PORT
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from platform_sandbox.images import STEP, ImageStore
+from platform_sandbox.images import REGISTRY, STEP, ImageStore
 
 # Each image is also served under mirror/, for trying admission that rewrites images to another registry prefix.
 _ROUTE = re.compile(
@@ -80,4 +81,4 @@ def _media_type(manifest: Path) -> str:
 
 
 if __name__ == "__main__":
-    Registry(ImageStore(Path(sys.argv[1])), (sys.argv[2], int(sys.argv[3]))).serve_forever()
+    Registry(ImageStore(Path(sys.argv[1])), (REGISTRY, HTTP_PORT)).serve_forever()

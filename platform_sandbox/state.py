@@ -21,7 +21,6 @@ BUCKET = "moorage"
 _PREFERRED_PORTS = {
     "etcd": 2379,
     "etcd-peer": 2380,
-    "images": 5000,
     "postgres": 5432,
     "redis": 6379,
     "kube-apiserver": 6443,

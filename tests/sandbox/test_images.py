@@ -65,4 +65,7 @@ def test_an_engines_image_is_built_on_demand_and_keeps_the_contract(pods):
 def test_an_image_without_a_recipe_is_not_found(pods):
     pods.create("member", image=f"{REGISTRY}/redis:0.0.1")
 
-    assert eventually(lambda: "not found" in str(pods.get("events", "--field-selector=reason=Failed")["items"]))
+    def failures():
+        return [event["message"] for event in pods.get("events", "--field-selector=reason=Failed")["items"]]
+
+    eventually(lambda: any(message.endswith("redis:0.0.1: not found") for message in failures()))

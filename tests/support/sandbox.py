@@ -59,8 +59,7 @@ class Sandbox:
 
     def build_image(self, recipe):
         """Returns once the image is built, so that no later wait has to allow for that. Gives its reference."""
-        registry = f"http://{self.state.address}:{self.state.ports['images']}"
-        answer = httpx.head(f"{registry}/v2/{recipe.name}/manifests/{recipe.tag}", timeout=900)
+        answer = httpx.head(f"http://{REGISTRY}/v2/{recipe.name}/manifests/{recipe.tag}", timeout=900)
         assert answer.is_success, self.log("images")[-3000:]
         return recipe.reference(REGISTRY)
 
