@@ -19,7 +19,10 @@ POLL_SECONDS = 1.0
 
 
 def _client(redis_url: str) -> Redis:
-    client: Redis = Redis.from_url(redis_url, socket_connect_timeout=ANSWER_SECONDS, socket_timeout=ANSWER_SECONDS)
+    """Callers set their own deadlines. With a `socket_timeout` the library sends through `asyncio.wait_for`, which
+    in Python 3.11 swallows a cancellation that arrives as the send completes: the task would never stop.
+    """
+    client: Redis = Redis.from_url(redis_url, socket_connect_timeout=ANSWER_SECONDS, socket_timeout=None)
     return client
 
 
@@ -42,10 +45,11 @@ class Announcer:
                 await self._due.wait()
                 self._due.clear()
                 try:
-                    await redis.publish(self._channel, self._cursor)
+                    async with asyncio.timeout(ANSWER_SECONDS):
+                        await redis.publish(self._channel, self._cursor)
                 except (RedisError, OSError) as error:
                     if not failing:
-                        log.warning("cannot announce changes on Redis; retrying", cause=str(error))
+                        log.warning("cannot announce changes on Redis; retrying", cause=repr(error))
                     failing = True
                     self._due.set()
                     await backoff.wait()
@@ -80,22 +84,25 @@ class Listener:
                 if self.connected:
                     backoff.reset()
                 if self.connected or not failing:
-                    log.warning("cannot listen on Redis; polling for changes meanwhile", cause=str(error))
+                    log.warning("cannot listen on Redis; polling for changes meanwhile", cause=repr(error))
                 failing = True
             finally:
                 self.connected = False
             await backoff.wait()
 
     async def _listen(self, subscription: PubSub) -> NoReturn:
-        await subscription.subscribe(self._channel)
+        async with asyncio.timeout(ANSWER_SECONDS):
+            await subscription.subscribe(self._channel)
         pinged = False
         while True:
-            message = await subscription.get_message(timeout=ANSWER_SECONDS)
-            if message is None and pinged:
-                raise TimeoutError("Redis did not answer a ping")
-            if pinged := message is None:
-                await subscription.ping()
-            elif message["type"] in ("subscribe", "message"):
+            # The library may reconnect and resubscribe inside any of these calls.
+            async with asyncio.timeout(2 * ANSWER_SECONDS):
+                message = await subscription.get_message(timeout=ANSWER_SECONDS)
+                if message is None and pinged:
+                    raise TimeoutError("Redis did not answer a ping")
+                if pinged := message is None:
+                    await subscription.ping()
+            if message and message["type"] in ("subscribe", "message"):
                 # Subscribing is news too: whatever was announced before it has been missed.
                 self.connected = True
                 self._news.set()
