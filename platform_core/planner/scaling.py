@@ -71,7 +71,9 @@ def membership(situation: Situation) -> Iterator[Proposal]:
             and member.live_pod
             and situation.runs(member)
         ]
-    due += [Forget(member=name, reason="it was removed") for name in situation.status.strangers]
+    cluster = situation.cluster.name
+    wanted = {names.member_name(cluster, pool, n) for pool, size in situation.sizes.items() for n in range(size)}
+    due += [Forget(member=name, reason="it was removed") for name in situation.status.strangers if name not in wanted]
     for step in due:
         paused = situation.paused(PausableStep.MEMBERSHIP)
         yield Wait(action=step.action, member=step.member, reasons=[paused]) if paused else step

@@ -1,7 +1,7 @@
 """The `Engine` resource: the catalog entry through which the API and the console know an engine."""
 
 from enum import StrEnum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import StringConstraints
 
@@ -86,6 +86,13 @@ class Preset(Model):
     name: str
     description: str
     spec: dict[str, Any]
+
+    @classmethod
+    def sized(cls, name: str, description: str, *, replicas: int, cpu: str, memory: str, storage: str) -> Self:
+        resources = {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": memory}}
+        return cls(
+            name=name, description=description, spec={"replicas": replicas, "storage": storage, "resources": resources}
+        )
 
 
 class Column(Model):

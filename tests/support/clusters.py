@@ -55,7 +55,7 @@ class Subject:
 
     def create(self, **spec):
         self.build_image(spec.get("version"))
-        _ok(self.kube.post(self.collection, json=self.manifest(**spec)))
+        self.uid = _ok(self.kube.post(self.collection, json=self.manifest(**spec)))["metadata"]["uid"]
         return self
 
     def change(self, **spec):
@@ -151,12 +151,17 @@ class Subject:
             _ok(self.kube.delete(f"{self.core}/persistentvolumeclaims/{names.claim_name('data', member)}"))
         _ok(self.kube.delete(f"{self.core}/pods/{member}"))
 
+    def evict(self, member):
+        """The HTTP status: 429 while the budget is closed."""
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": member}}
+        return self.kube.post(f"{self.core}/pods/{member}/eviction", json=eviction).status_code
+
     def crash(self, member):
-        """SIGKILL for each process of that member, known by the member's full DNS name in its environment."""
-        mark, killed = f'"member.host": "{self.host(member)}"'.encode(), 0
+        """SIGKILL for each process of that member, known by its pod's UID in the cgroup. The pod's network stays."""
+        mark, killed = f"/pod{self.pod_uids()[member]}/", 0
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if mark in (process / "environ").read_bytes():
+                if mark in (process / "cgroup").read_text() and (process / "root/script").exists():
                     os.kill(int(process.name), signal.SIGKILL)
                     killed += 1
         assert killed, f"{member} has no process"

@@ -1,13 +1,12 @@
 """Two witnesses that owe nothing to the operator: a client that keeps writing, and a watch on the pods."""
 
 import contextlib
+import functools
 import importlib
 import itertools
 import json
 import threading
 import time
-
-import httpx
 
 from platform_core.resources import names
 from tests.support.waiting import eventually
@@ -22,9 +21,10 @@ class Load(threading.Thread):
 
     def __init__(self, subject):
         super().__init__(daemon=True)
-        self._connect = lambda connection=subject.connection(), client=trial_of(subject).client: client(connection)
+        self._connect = functools.partial(trial_of(subject).client, subject.connection())
         self._ended = threading.Event()
         self._numbers = itertools.count(time.time_ns())
+        self._written_off = set()
         self.acknowledged = []
         self.longest_gap = 0.0
         self.last_error = None
@@ -62,10 +62,14 @@ class Load(threading.Thread):
 
         eventually(more, timeout=120, what="writes to be acknowledged")
 
+    def write_off(self, lost):
+        """What an asynchronous engine lost in a crash does not count against it again."""
+        self._written_off |= lost
+
     def lost(self):
         """The acknowledged writes that cannot be read back."""
         self.flowing()
-        expected = set(self.acknowledged)
+        expected = set(self.acknowledged) - self._written_off
 
         def read():
             with contextlib.closing(self._connect()) as client:
@@ -85,9 +89,12 @@ class PodWatch(threading.Thread):
         self._version = listed["metadata"]["resourceVersion"]
         self._up = {pod["metadata"]["name"]: _is_up(pod) for pod in listed["items"]}
         self._deleted = set()
-        self._ended = False
+        self._ended = self._complete = False
         self.order = []
         """Each member whose pod was deleted, with its role label at that moment."""
+        self.came_up = []
+        self.crashes = set()
+        """Each member of which a container was restarted in place."""
         self.most_down = set()
         self.fewest_up = sum(self._up.values())
 
@@ -98,6 +105,7 @@ class PodWatch(threading.Thread):
     def __exit__(self, *_):
         self._ended = True
         self.join()
+        assert self._complete, "the watch broke off, so it proves nothing"
 
     @property
     def restarted(self):
@@ -108,12 +116,10 @@ class PodWatch(threading.Thread):
         while not last_round:
             last_round = self._ended  # One more round after the end, so that no change is missed.
             query = self._selector | {"watch": "true", "resourceVersion": self._version, "timeoutSeconds": 1}
-            with contextlib.suppress(httpx.TransportError):
-                with self._subject.kube.stream("GET", f"{self._subject.core}/pods", params=query) as events:
-                    for line in events.iter_lines():
-                        event = json.loads(line)
-                        assert event["type"] != "ERROR", event
-                        self._see(event["type"], event["object"])
+            with self._subject.kube.stream("GET", f"{self._subject.core}/pods", params=query) as events:
+                for event in map(json.loads, events.iter_lines()):
+                    self._see(event["type"], event["object"])
+        self._complete = True
 
     def _see(self, change, pod):
         metadata = pod["metadata"]
@@ -123,6 +129,10 @@ class PodWatch(threading.Thread):
             self._deleted.add(metadata["uid"])
             self.order.append((name, metadata["labels"].get(names.ROLE)))
         up = _is_up(pod) and not gone
+        if up and not self._up.get(name):
+            self.came_up.append(name)
+        if any(container["restartCount"] for container in pod["status"].get("containerStatuses", [])):
+            self.crashes.add(name)
         if up or name in self._up:  # A new member is not down before it has first been up.
             self._up[name] = up
         self.most_down = max(self.most_down, {name for name, up in self._up.items() if not up}, key=len)

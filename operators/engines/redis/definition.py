@@ -86,11 +86,6 @@ _RULES = FileRules(
 )
 
 
-def _size(name: str, description: str, cpu: str, memory: str, storage: str) -> Preset:
-    resources = {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": memory}}
-    return Preset(name=name, description=description, spec={"replicas": 3, "storage": storage, "resources": resources})
-
-
 DEFINITION = EngineDefinition(
     name="redis",
     title="Redis",
@@ -110,9 +105,13 @@ DEFINITION = EngineDefinition(
     files={"redis.conf": (Path(__file__).parent / "redis.conf").read_text()},
     rules=[_RULES],
     presets=[
-        _size("small", "For trying things: 128 MiB of data.", "50m", "256Mi", "1Gi"),
-        _size("medium", "For a service: 2 GiB of data.", "1", "4Gi", "16Gi"),
-        _size("large", "For a busy service: 16 GiB of data.", "2", "32Gi", "128Gi"),
+        Preset.sized(
+            "small", "For trying things: 128 MiB of data.", replicas=3, cpu="50m", memory="256Mi", storage="1Gi"
+        ),
+        Preset.sized("medium", "For a service: 2 GiB of data.", replicas=3, cpu="1", memory="4Gi", storage="16Gi"),
+        Preset.sized(
+            "large", "For a busy service: 16 GiB of data.", replicas=3, cpu="2", memory="32Gi", storage="128Gi"
+        ),
     ],
     columns=[
         Column(metric="lag_bytes", title="Lag", description="What a replica has yet to receive.", unit="bytes"),

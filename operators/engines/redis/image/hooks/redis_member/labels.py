@@ -34,6 +34,7 @@ class Labeller(threading.Thread):
         self._group = group
         self._standing = Standing(None)
         self._changed = threading.Event()
+        self._changed.set()  # The pod still bears the label that it had before this container restarted.
         self._tls = ssl.create_default_context(cafile=_ACCOUNT / "ca.crt")
         self._tls.verify_flags &= ~ssl.VERIFY_X509_STRICT  # Older clusters' certificates lack the key identifiers.
 

@@ -81,6 +81,7 @@ class Warden:
             self._orphaned_since = None
             _mark_in_sync()
             if priority != PRIORITY:
+                HOLDS_DATA.touch()
                 server.call("CONFIG", "SET", "replica-priority", PRIORITY)
         elif priority == 0 and HOLDS_DATA.exists() and replication["master_sync_in_progress"] == "0":
             self._orphaned_since = self._orphaned_since or time.monotonic()
@@ -91,9 +92,10 @@ class Warden:
 
 
 def _mark_in_sync() -> None:
-    with contextlib.suppress(OSError):  # A full disk must not stop the labels.
-        if not HOLDS_DATA.exists() or time.time() - HOLDS_DATA.stat().st_mtime > MARK_SECONDS:
-            HOLDS_DATA.touch()
+    """It never creates the mark: a volume that was wiped under a running Redis must count as empty at the next start."""
+    with contextlib.suppress(OSError):
+        if time.time() - HOLDS_DATA.stat().st_mtime > MARK_SECONDS:
+            os.utime(HOLDS_DATA)
 
 
 def main() -> None:

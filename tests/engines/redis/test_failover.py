@@ -1,0 +1,94 @@
+"""Redis through disasters, on one cluster whose data every test must keep."""
+
+import pytest
+from redis import Redis
+
+from tests.support.waiting import eventually
+from tests.support.witnesses import Load
+
+
+@pytest.fixture(scope="module")
+def created(clusters):
+    return clusters("redis").create()
+
+
+@pytest.fixture
+def cluster(created):
+    created.ready()
+    return created
+
+
+def server(cluster, member=None):
+    connection = cluster.connection()
+    host = cluster.host(member) if member else connection["host"]
+    return Redis(host=host, password=connection["password"], socket_timeout=2, decode_responses=True)
+
+
+def answer(ask):
+    return eventually(lambda: [ask()], ignoring=(Exception,))[0]
+
+
+def make_primary(cluster, member):
+    """The Sentinels choose the successor, so the other replica stands aside by being stopped."""
+    if (primary := cluster.leader()) != member:
+        (other,) = set(cluster.followers()) - {member}
+        cluster.change_member(other, state="Stopped")
+        cluster.until(lambda status: status.member(other).pod is None)
+        assert cluster.answer(cluster.request("Switchover", primary, force=True)).outcome == "Done"
+        cluster.change_member(other)
+        cluster.ready()
+    assert cluster.leader() == member
+
+
+@pytest.mark.parametrize("empty_disk", [False, True], ids=["with its disk", "with an empty disk"])
+def test_the_first_member_returns_as_a_replica_after_a_failover(cluster, empty_disk):
+    first = cluster.member(0)
+    make_primary(cluster, first)
+    cluster.change(pausedSteps=["PodRecovery"])
+    cluster.until(lambda status: True)
+    with Load(cluster) as load:
+        cluster.delete_pod(first, and_volume=empty_disk)
+        cluster.until(lambda status: status.member(first).pod is None)
+        assert cluster.leader() != first
+        load.flowing()
+
+        cluster.change(pausedSteps=None)
+        assert cluster.ready().member(first).role == "replica"
+        assert load.lost() == set()
+    assert answer(lambda: server(cluster, first).sismember("written", load.acknowledged[-1] - 1))
+
+
+def test_a_primary_that_crashes_and_loses_its_disk_is_replaced_with_the_operator_stopped(cluster, sandbox):
+    primary = cluster.leader()
+    with Load(cluster) as load, sandbox.stopped("operator"):
+        # The replicas have all of these before the crash; only later ones may be lost in it.
+        safe = set(load.acknowledged)
+        assert (
+            answer(lambda: server(cluster).pipeline(transaction=False).set("mark", 1).wait(2, 5000).execute())[1] == 2
+        )
+        cluster.exec(primary, "sh", "-c", "rm -rf /data/*")
+        cluster.crash(primary)
+
+        def roles():
+            return {
+                name: pod["metadata"]["labels"].get("moorage.io/role") for name, pod in cluster.list("pods").items()
+            }
+
+        eventually(
+            lambda: roles()[primary] == "replica" and sorted(roles().values()) == ["primary", "replica", "replica"]
+        )
+        assert not load.lost() & safe
+        eventually(lambda: server(cluster, primary).get("mark") == "1", ignoring=(Exception,))
+
+
+def test_a_lone_member_keeps_its_data_when_the_log_is_switched_off_and_on(clusters):
+    cluster = clusters("redis", "lone").create(replicas=1)
+    assert any("cannot fail over" in warning for warning in cluster.ready().warnings)
+    for round_, setting in enumerate(["no", "yes"]):
+        answer(lambda: server(cluster).sadd("rounds", round_))  # noqa: B023
+        cluster.change(config={"files": {"redis.conf": f'appendonly {setting}\nsave ""\n'}})
+        status = cluster.ready()
+        assert any("appendonly no" in warning for warning in status.warnings) == (setting == "no")
+        assert answer(lambda: server(cluster).config_get("appendonly")) == {"appendonly": setting}
+    assert server(cluster).smembers("rounds") == {"0", "1"}
+    cluster.delete()

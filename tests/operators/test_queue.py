@@ -1,0 +1,74 @@
+import asyncio
+import itertools
+
+import pytest
+
+from operators.runtime.queue import LAST_RETRY_SECONDS, Queue
+from tests.support.virtual_time import in_virtual_time
+
+A, B = ("project", "a"), ("project", "b")
+
+
+def passes(script, seconds, workers=4):
+    """Runs `script(queue, key, count)` as the reconciler, starting with A. Returns when each pass began."""
+
+    @in_virtual_time
+    async def main():
+        queue, seen, clock = Queue("test"), [], asyncio.get_running_loop().time
+        began = clock()
+
+        async def reconcile(key):
+            seen.append((key, round(clock() - began, 3)))
+            return await script(queue, key, len(seen))
+
+        queue.add(A)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(queue.run(reconcile, workers), seconds)
+        return seen
+
+    return main()
+
+
+def test_changes_during_a_pass_cause_one_more_pass_after_it():
+    async def script(queue, key, count):
+        if count == 1:
+            for _ in range(5):
+                queue.add(A)
+        await asyncio.sleep(1)
+
+    assert passes(script, 10) == [(A, 0), (A, 1)]
+
+
+def test_a_change_replaces_the_timer():
+    async def script(queue, key, count):
+        if count == 1:
+            asyncio.get_running_loop().call_later(1, queue.add, A)
+        return 5
+
+    assert passes(script, 7) == [(A, 0), (A, 1), (A, 6)]
+
+
+def test_a_changed_key_goes_before_one_that_is_merely_due():
+    async def script(queue, key, count):
+        if count == 1:
+            queue.add(B)
+            return 1
+        if count == 2:
+            await asyncio.sleep(2)
+            queue.add(B)
+        return None
+
+    assert [key for key, _ in passes(script, 10, workers=1)] == [A, B, B, A]
+
+
+def test_failures_back_off_to_a_cap_and_a_success_starts_over():
+    async def script(queue, key, count):
+        if count != 12:
+            raise RuntimeError("down")
+        return 1
+
+    times = [time for _, time in passes(script, 200)]
+    gaps = [later - earlier for earlier, later in itertools.pairwise(times)]
+    assert gaps[:7] == sorted(gaps[:7])
+    assert LAST_RETRY_SECONDS * 0.7 < gaps[10] <= LAST_RETRY_SECONDS
+    assert gaps[12] < 1
