@@ -107,7 +107,7 @@ class _Overlay:
                 self._include(setting, (*includers, path))
             else:
                 self._keys.add(setting.key)
-                for message in self._rules.cautions(setting):
+                for message in filter(None, [setting.doubt, *self._rules.cautions(setting)]):
                     self._warn(path, setting, message)
         return "".join(lines)
 

@@ -50,7 +50,8 @@ class Draft:
 
     engine: EngineSpec
     resource: Json
-    exists: bool
+    id: str
+    """Of the write, the same in each attempt. It names the rollout or the request that the write makes."""
     bundle: bytes | None = None
     files: Mapping[str, bytes] | None = None
     """A bundle for the spec to name, and the files in it."""
@@ -60,7 +61,8 @@ class Draft:
     """Although version, resources and config may stay as they are."""
     restores: int | None = None
     canary_given: bool = False
-    deeds: list[tuple[Deed, Json]] = field(default_factory=list)
+    deeds: dict[Deed, Json] = field(default_factory=dict)
+    """What the audit trail must have before the write goes out."""
 
     @property
     def spec(self) -> Json:
@@ -114,10 +116,10 @@ class Writer:
 
     async def write(self, edit: Edit, terms: Terms, *, may_create: bool = False) -> Written | Plan:
         """The edit runs again on a fresh copy whenever someone else, usually the operator, has written meanwhile."""
-        rollout_id, backoff = secrets.token_hex(8), Backoff(0.01, 0.2)
+        write_id, audited, backoff = secrets.token_hex(8), set[Deed](), Backoff(0.01, 0.2)
         for _ in range(ATTEMPTS):
             with suppress(Conflict):
-                return await self._attempt(edit, terms, may_create, rollout_id)
+                return await self._attempt(edit, terms, may_create, write_id, audited)
             await backoff.wait()
         raise Problem(409, f"others keep changing {self.name}, and nothing was written; try again")
 
@@ -152,7 +154,9 @@ class Writer:
         await self.services.until_row(Category.CLUSTER, written.resource, shown)
         return newest
 
-    async def _attempt(self, edit: Edit, terms: Terms, may_create: bool, rollout_id: str) -> Written | Plan:
+    async def _attempt(
+        self, edit: Edit, terms: Terms, may_create: bool, write_id: str, audited: set[Deed]
+    ) -> Written | Plan:
         kube, kind = self.services.kube(self.site), cluster_kind(self.engine.kind)
         live = await kube.find(kind, self.project, self.name)
         if live is None and not may_create:
@@ -163,9 +167,9 @@ class Writer:
 
         before = {**live, "spec": specs.normalized(self.engine, live.get("spec") or {})} if live else None
         blank = {"metadata": {"name": self.name, "namespace": self.project}, "spec": {}}
-        draft = Draft(self.engine, copy.deepcopy(before or blank), exists=live is not None)
+        draft = Draft(self.engine, copy.deepcopy(before or blank), write_id)
         await edit(draft)
-        proposal = await self._propose(before, draft, rollout_id)
+        proposal = await self._propose(before, draft)
         after = proposal.after
         send = kube.replace if live else kube.create
 
@@ -179,12 +183,13 @@ class Writer:
         if live and after == before:
             return Written(live, created=False, rollout_id=None)
         if draft.makes_revision:
-            await self._record_intent(rollout_id, proposal, terms)
-        for deed, detail in draft.deeds:
-            await record(self.services, self.caller, deed, self.project, after, **detail)
-        return Written(await send(kind, after), live is None, rollout_id if draft.makes_revision else None)
+            await self._record_intent(write_id, proposal, terms)
+        for deed in draft.deeds.keys() - audited:
+            await record(self.services, self.caller, deed, self.project, after, **draft.deeds[deed])
+            audited.add(deed)
+        return Written(await send(kind, after), live is None, write_id if draft.makes_revision else None)
 
-    async def _propose(self, before: Json | None, draft: Draft, rollout_id: str) -> Proposal:
+    async def _propose(self, before: Json | None, draft: Draft) -> Proposal:
         """Checks the edited draft, and completes it with what follows from the edit."""
         draft.resource["spec"] = specs.normalized(self.engine, draft.spec)
         old, new = Cluster.parse(before) if before else None, draft.cluster
@@ -206,7 +211,7 @@ class Writer:
             # A new id would make a spent canary hold again, which nobody asked for.
             spent = new.status.canary and new.status.canary.revision is not None and not draft.canary_given
             max_updated = None if spent else rollout.max_updated
-            draft.spec["rollout"] = {"id": rollout_id, "restores": draft.restores, "maxUpdated": max_updated}
+            draft.spec["rollout"] = {"id": draft.id, "restores": draft.restores, "maxUpdated": max_updated}
         elif old and rollout.id is None:
             draft.spec["rollout"] = {**old.spec.rollout.given(), "maxUpdated": rollout.max_updated}
         return Proposal(self.engine, before, draft.proposal().after, draft.digests)

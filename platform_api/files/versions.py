@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import func, insert, select, text, update
 from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -94,6 +94,8 @@ async def log_change(connection: AsyncConnection, cluster: Mirrored, file: FileV
     The cluster is read under the counter's lock. So a newer state of it, which the watchdog may be about to commit,
     gets a later number than this copy.
     """
+    # Every site's mirror waits for that lock, so a process that freezes here must lose it soon.
+    await connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '2s'"))
     take = update(change_counter).values(latest=change_counter.c.latest + 2).returning(change_counter.c.latest)
     latest: int = (await connection.execute(take)).scalar_one()
     rows = await list_objects(connection, Category.CLUSTER, projects=[cluster.project], cluster_uid=cluster.uid)

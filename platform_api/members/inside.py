@@ -1,5 +1,6 @@
 """A look inside a member: its log and a terminal. These are the reads that reach the kube-apiserver."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Annotated
@@ -24,7 +25,9 @@ from platform_core.resources.cluster import Cluster
 
 router = APIRouter(prefix=f"{CLUSTER}/members/{{member}}", tags=["members"])
 
-SHELL = ("sh", "-c", "export TERM=xterm-256color; command -v bash >/dev/null && exec bash; exec sh")
+# It first says its process id, by which we hang up on it.
+SHELL = ("sh", "-c", "echo $$; export TERM=xterm-256color; command -v bash >/dev/null && exec bash; exec sh")
+COMMAND_SECONDS = 5.0
 _FRAME: TypeAdapter[TerminalInput | TerminalResize] = TypeAdapter(
     Annotated[TerminalInput | TerminalResize, Field(discriminator="type")]
 )
@@ -91,10 +94,15 @@ async def terminal(
     with suppress(WebSocketDisconnect, TimeoutError):
         try:
             async with kube.terminal(row.project, member, container, SHELL) as shell:
+                output = shell.output()
+                process, early = await _greeting(output)
                 try:
-                    await sockets.until_one_ends(_show(shell, socket), _type(socket, shell))
+                    await sockets.until_one_ends(_show(early, output, socket), _type(socket, shell))
                 finally:
-                    await _hang_up(shell)
+                    # A container's runtime leaves a shell running when its connection closes.
+                    if shell.exit_code is None:
+                        hang_up = ("sh", "-c", f"kill -HUP {process}")
+                        await kube.exec(row.project, member, container, hang_up, timeout=COMMAND_SECONDS)
             end = TerminalEnd(type="exit", code=shell.exit_code)
         except KubeError as error:
             end = TerminalEnd(type="error", message=error.message)
@@ -104,8 +112,22 @@ async def terminal(
     await sockets.close(socket)
 
 
-async def _show(shell: Terminal, socket: WebSocket) -> None:
-    async for chunk in shell.output():
+async def _greeting(output: AsyncIterator[bytes]) -> tuple[int, bytes]:
+    """The shell's process id, and what it has printed after that."""
+    printed = b""
+    async with asyncio.timeout(COMMAND_SECONDS):
+        while b"\n" not in printed and (chunk := await anext(output, None)):
+            printed += chunk
+    line, _, rest = printed.partition(b"\n")
+    if not line.strip().isdigit():
+        raise KubeError(0, "NoShell", f"the container started no shell: {line.decode(errors='replace')}")
+    return int(line), rest
+
+
+async def _show(early: bytes, output: AsyncIterator[bytes], socket: WebSocket) -> None:
+    if early:
+        await sockets.send(socket, early)
+    async for chunk in output:
         await sockets.send(socket, chunk)
 
 
@@ -118,10 +140,3 @@ async def _type(socket: WebSocket, shell: Terminal) -> None:
         else:
             await shell.resize(frame.columns, frame.rows)
     raise WebSocketDisconnect
-
-
-async def _hang_up(shell: Terminal) -> None:
-    """A container's runtime leaves a shell running when its connection closes. Interrupt it, and end its input."""
-    if shell.exit_code is None:
-        with suppress(KubeError):
-            await shell.write(b"\x03\x04")

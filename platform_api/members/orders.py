@@ -1,6 +1,6 @@
 """Edits that order something of one member. Each asks the planner first, and explains a refusal."""
 
-import secrets
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -43,10 +43,8 @@ class MemberChange:
         if not any(step.disruptive for step in first):
             return
         blockers = _admit(first, self.force, self.dry_run)
-        if self.force and blockers:
-            _, new_request = _place(draft, Action.FORCE, self.member, pod_uid, force=False)
-            if new_request:
-                draft.deeds.append((Deed.FORCE, {"member": self.member, "change": self.patch, "blockers": blockers}))
+        if self.force and blockers and _place(draft, Action.FORCE, self.member, pod_uid) == draft.id:
+            draft.deeds[Deed.FORCE] = {"member": self.member, "change": self.patch, "blockers": blockers}
 
 
 @dataclass
@@ -60,33 +58,41 @@ class MemberRequest:
     """Of the request that stands for this one, once the edit has run."""
 
     async def __call__(self, draft: Draft) -> None:
-        cluster = draft.cluster
-        member = member_of(cluster, self.member)
-        if self.pod_uid not in (None, member.pod_uid):
+        pod_uid = member_of(draft.cluster, self.member).pod_uid
+        if self.pod_uid not in (None, pod_uid):
             raise Problem.of_field("podUid", f"{self.member} no longer has that pod; look again", 409)
-        if member.pod_uid is None and self.action in (Action.RESTART, Action.SWITCHOVER):
-            raise Problem(409, f"{self.member} has no pod; if it is stopped, set its state to Running")
-        waits = [wait for wait in cluster.status.waiting if wait.member == self.member]
-        if self.action is Action.FORCE and not any(wait.forcible for wait in waits) and not _stuck(draft, self.member):
-            reasons = [reason for wait in waits for reason in wait.reasons]
-            raise Problem(409, "; ".join([f"no step waits at the gate for {self.member}", *reasons]), blockers=reasons)
-
-        unforced = Draft(draft.engine, merge_patch(draft.resource, {"metadata": {"annotations": {}}}), exists=True)
-        trial_id, _ = _place(unforced, self.action, self.member, member.pod_uid, force=False)
-        forecast = unforced.proposal().forecast
-        if refusals := [refusal.message for refusal in forecast.refusals if refusal.id == trial_id]:
-            if not self.dry_run:
-                raise Problem(409, refusals[0], blockers=refusals)
-        elif self.action is Action.FORCE:
-            refusals = [reason for wait in waits for reason in wait.reasons]
-        blockers = refusals or _admit([s for s in forecast.steps if s.request == trial_id], self.force, self.dry_run)
-
-        self.id, new_request = _place(draft, self.action, self.member, member.pod_uid, force=self.force)
+        if pod_uid is None and self.action is not Action.FORCE:
+            raise Problem(409, f"{self.member} has no pod; if it is stopped, set its state to Running or Debug first")
+        blockers = self._at_the_gate(draft) if self.action is Action.FORCE else self._unforced(draft, pod_uid)
+        self.id = _place(draft, self.action, self.member, pod_uid, force=self.force)
+        if self.id != draft.id:
+            return
         detail = {"member": self.member, "request": self.id, "step": self.action, "blockers": blockers}
-        if new_request and (self.force or self.action is Action.FORCE):
-            draft.deeds.append((Deed.FORCE, detail))
-        elif new_request and self.action is Action.REBUILD:
-            draft.deeds.append((Deed.REBUILD, detail))
+        if self.force or self.action is Action.FORCE:
+            draft.deeds[Deed.FORCE] = detail
+        if self.action is Action.REBUILD:
+            draft.deeds[Deed.REBUILD] = detail
+
+    def _unforced(self, draft: Draft, pod_uid: str | None) -> list[str]:
+        """What the request would meet without force."""
+        trial = copy.deepcopy(draft)
+        id_ = _place(trial, self.action, self.member, pod_uid)
+        forecast = trial.proposal().forecast
+        refusals = [refusal.message for refusal in forecast.refusals if refusal.id == id_]
+        if refusals and not self.dry_run:
+            raise Problem(409, refusals[0], blockers=refusals)
+        return _admit([step for step in forecast.steps if step.request == id_], self.force, self.dry_run)
+
+    def _at_the_gate(self, draft: Draft) -> list[str]:
+        """What a Force request would override: the blockers of a step, or a handover that keeps failing."""
+        status = draft.cluster.status
+        if status.operation and status.operation.member == self.member and status.operation.error:
+            return [status.operation.error]
+        waits = [wait for wait in status.waiting if wait.member == self.member]
+        reasons = [reason for wait in waits for reason in wait.reasons]
+        if not any(wait.forcible for wait in waits):
+            raise Problem(409, "; ".join([f"no step waits at the gate for {self.member}", *reasons]), blockers=reasons)
+        return reasons
 
 
 @dataclass
@@ -97,16 +103,10 @@ class UpdateRequest:
     async def __call__(self, draft: Draft) -> None:
         if not draft.cluster.status.update_waiting:
             raise Problem(409, f"no update is waiting for {draft.cluster.name}")
-        self.id, draft.makes_revision = _place(draft, Action.UPDATE, None, None, force=False)
-        if draft.makes_revision:
+        self.id = _place(draft, Action.UPDATE, None, None)
+        if self.id == draft.id:
             draft.spec.setdefault("rollout", {})["maxUpdated"] = self.max_updated
-            draft.canary_given = True
-
-
-def _stuck(draft: Draft, member: str) -> bool:
-    """Whether the member's handover keeps failing, which force skips."""
-    operation = draft.cluster.status.operation
-    return operation is not None and operation.member == member and operation.error is not None
+            draft.makes_revision = draft.canary_given = True
 
 
 def _admit(steps: Sequence[ForecastStep], force: bool, dry_run: bool) -> list[str]:
@@ -121,23 +121,20 @@ def _admit(steps: Sequence[ForecastStep], force: bool, dry_run: bool) -> list[st
     return blockers
 
 
-def _place(draft: Draft, action: Action, member: str | None, pod_uid: str | None, *, force: bool) -> tuple[str, bool]:
-    """Adds the request, unless its twin is still open. Returns its id, and whether it is new."""
+def _place(draft: Draft, action: Action, member: str | None, pod_uid: str | None, *, force: bool = False) -> str:
+    """Adds the request under the draft's id, unless its twin is still open. Returns the id of whichever it is."""
     cluster, now = draft.cluster, datetime.now(UTC).replace(microsecond=0)
     answered = {ack.id for ack in cluster.status.requests if ack.outcome is not Outcome.WAITING}
     readable = {id_: request for id_, request in cluster.requests.items() if isinstance(request, Request)}
     for id_, request in readable.items():
         twin = (request.action, request.member, request.pod_uid) == (action, member, pod_uid)
         if twin and request.force >= force and id_ not in answered and request.expires > now:
-            return id_, False
+            return id_
 
     annotations = draft.resource["metadata"].setdefault("annotations", {})
     for index, (id_, request) in enumerate(reversed(readable.items())):
         if request.expires < now - KEPT_AFTER_EXPIRY or (index >= MAX_REQUESTS and id_ in answered):
             del annotations[PREFIX + id_]
-    if action is Action.REBUILD and pod_uid is None:
-        raise Problem(409, f"{member} has no pod; if it is stopped, set its state to Debug and then rebuild it")
-    id_ = secrets.token_hex(6)
     request = Request(action=action, member=member, pod_uid=pod_uid, force=force, expires=now + LIFETIME)
-    annotations[PREFIX + id_] = request.model_dump_json(exclude_defaults=True)
-    return id_, True
+    annotations[PREFIX + draft.id] = request.model_dump_json(exclude_defaults=True)
+    return draft.id

@@ -147,7 +147,8 @@ def _explain(error: Mapping[str, Any]) -> str:
 def _from_kubernetes(error: kube.KubeError) -> Problem:
     if isinstance(error, kube.Unavailable) or error.status == 401:
         log.warning("the kube-apiserver is unavailable", cause=error.message)
-        return Problem(503, f"the kube-apiserver is unavailable ({error.message})", unavailable="kube-apiserver")
+        detail = f"the kube-apiserver is unavailable ({error.message}); repeat the request once it is back"
+        return Problem(503, detail, unavailable="kube-apiserver")
     causes = [
         *(Cause(field=cause["field"], message=cause["message"]) for cause in error.causes if cause.get("field")),
         *(

@@ -136,6 +136,21 @@ def test_what_the_engine_would_refuse_or_misread_is_refused_with_its_line(format
     assert "hunter2" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("format_", "line", "message"),
+    [
+        ("redis", "timeout 5 # seconds", "takes # after a directive for an argument"),
+        ("properties", "a=5  # seconds", "in the value of a, # begins no comment"),
+        ("properties", 'a="5"', "Java keeps the quotes"),
+        ("properties", "a=五", "may be read as Latin-1"),
+    ],
+)
+def test_what_the_engine_may_read_otherwise_than_meant_is_kept_with_a_warning(format_, line, message):
+    files, (warning,) = rendered(format_, f'b x#y"z"\n{line}'.encode())
+    assert (warning.line, files["main"].splitlines()[1]) == (2, line.encode())
+    assert message in warning.message
+
+
 def test_an_included_file_loses_its_owned_keys_and_beats_the_defaults():
     others = {"conf.d/a.conf": b"\xef\xbb\xbfappendonly NO\nreplicaof a 1\n", "conf.d/b/c.conf": b"port 1\n"}
     files, warnings = rendered("redis", b"include /config/conf.d/*.conf\n", others)

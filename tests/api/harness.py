@@ -66,11 +66,13 @@ class Cluster:
         def ready():
             cluster = self.read()
             status = cluster["status"]
-            assert (status["phase"], status["observedGeneration"]) == ("Ready", cluster["metadata"]["generation"])
+            assert (status["phase"], status["observedGeneration"]) == ("Ready", cluster["metadata"]["generation"]), (
+                status["message"]
+            )
             members = self.members()
             return all(member["ready"] for member in members.values()) and members
 
-        return eventually(ready, timeout=180)
+        return eventually(ready, timeout=120)
 
 
 @contextmanager

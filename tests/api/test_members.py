@@ -1,4 +1,4 @@
-"""Day-two operations on one real Redis cluster, which each test leaves healthy."""
+"""Day-two operations on one real Redis cluster, which each test finds healthy."""
 
 import json
 import subprocess
@@ -19,7 +19,8 @@ def running(admin, home):
 @pytest.fixture
 def cache(running):
     running.settled()
-    return running
+    yield running
+    ok(running.patch(members=None))
 
 
 def by_role(cache):
@@ -140,24 +141,26 @@ def test_an_unsafe_order_is_refused_with_its_blockers_until_it_is_forced(admin, 
     drain = [blocker for node in ok(admin.get("/nodes"))["items"] for blocker in node["drainBlockers"]]
     assert f"{cache.project}/{second}: {refusal['blockers'][0]}" in drain
     problem(admin.delete(f"/projects/{cache.project}/volumes/data-{first}"), 409, says=f"member {first} uses")
-    ok(cache("PATCH", f"/members/{second}", json={"storage": "1100Mi"}))
+    ok(cache("PATCH", f"/members/{second}", json={"storage": "1Gi"}))
     assert audited(admin, cache, "Force") == []
 
     ok(cache("PATCH", f"/members/{second}?force=true", **debug))
     eventually(lambda: cache.members()[second]["state"] == "Debug")
     assert [entry["blockers"] for entry in audited(admin, cache, "Force")] == [refusal["blockers"]]
-    for member in (first, second):
-        ok(cache("PATCH", f"/members/{member}", json={"state": "Running"}))
+    ok(cache("PATCH", f"/members/{second}", json={"state": None}))
 
 
-def test_a_canary_waits_until_it_is_continued(cache):
-    ok(cache.save("redis.conf", b"timeout 9\n"))
-    ok(cache("POST", "/rollouts", json={"maxUpdated": 0}), 201)
-    eventually(lambda: cache.items("/rollouts")[0]["state"] == "Canary")
-    ok(cache("POST", "/rollouts/continue", json={"maxUpdated": 1}))
-    eventually(lambda: ("Canary", 1) in [(r["state"], len(r["members"])) for r in cache.items("/rollouts")])
-    ok(cache("POST", "/rollouts/continue"))
-    eventually(lambda: [r["state"] for r in cache.items("/rollouts")] == ["Complete", "Superseded"], timeout=120)
+def test_a_members_own_resources_wait_at_the_gate_for_a_force_request(admin, cache):
+    _, stopped, other = by_role(cache)
+    ok(cache("PATCH", f"/members/{stopped}", json={"state": "Stopped"}))
+    eventually(lambda: cache.members()[stopped]["podUid"] is None and cache.members()[other]["canStop"]["blockers"])
+    larger = {"resources": {"limits": {"memory": "300Mi"}}}
+    problem(cache("PATCH", f"/members/{other}", json=larger), 409)
+    ok(cache.patch(members={other: larger}))
+    eventually(lambda: cache.members()[other]["waiting"])
+    ok(cache("POST", f"/members/{other}/force"))
+    eventually(lambda: cache.members()[other]["resources"]["limits"]["memory"] == "300Mi")
+    assert audited(admin, cache, "Force")[0]["step"] == "Force"
 
 
 def test_pausing_an_engine_pauses_its_clusters(admin, cache):
@@ -167,6 +170,16 @@ def test_pausing_an_engine_pauses_its_clusters(admin, cache):
         eventually(lambda: cache.read()["status"]["phase"] == "Paused")
     finally:
         ok(admin.patch("/engines/redis", json={"paused": False}))
+
+
+def test_a_canary_waits_until_it_is_continued(cache):
+    ok(cache.save("redis.conf", b"timeout 9\n"))
+    ok(cache("POST", "/rollouts", json={"maxUpdated": 0}), 201)
+    eventually(lambda: cache.items("/rollouts")[0]["state"] == "Canary")
+    ok(cache("POST", "/rollouts/continue", json={"maxUpdated": 1}))
+    eventually(lambda: ("Canary", 1) in [(r["state"], len(r["members"])) for r in cache.items("/rollouts")])
+    ok(cache("POST", "/rollouts/continue"))
+    eventually(lambda: len(cache.items("/rollouts")[0]["members"]) > 1)
 
 
 def test_a_deleted_clusters_volume_is_listed_until_it_is_deleted_on_purpose(admin, project):

@@ -11,6 +11,8 @@ class Setting(NamedTuple):
     first: int
     last: int
     """The indexes of the lines that it spans."""
+    doubt: str | None = None
+    """Why the engine may read it otherwise than its author meant."""
 
 
 class Format(NamedTuple):

@@ -11,6 +11,11 @@ _ENTRY = re.compile(r"(?P<key>(?:\\.|[^\\=: \t\f])*)[ \t\f]*[=:]?[ \t\f]*(?P<val
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "f": "\f"}
 _FALSE_BLANK = re.compile("[\u00a0\u2000-\u200b\u202f\u3000\ufeff\uff1a\uff1d]")
+_DOUBTS = {
+    r"[ \t]#": "# begins no comment: Java takes the whole rest of the line",
+    r"""^(["']).*\1\s*$""": "Java keeps the quotes",
+    r"[^\0-\x7f]": r"text that is not ASCII may be read as Latin-1; write it as \uXXXX",
+}
 
 
 def _split(text: str) -> list[str]:
@@ -26,7 +31,8 @@ def _settings(lines: list[str], path: str) -> Iterator[Setting]:
             cause = f"the key holds U+{ord(stray[0]):04X}, which only looks like a blank or a separator; retype it"
             raise ConfigError(cause, path, first + 1)
         key, value = (_unescape(part, path, first + 1) for part in parts.groups())
-        yield Setting(key, value, first, last)
+        doubt = next((message for pattern, message in _DOUBTS.items() if re.search(pattern, parts["value"])), None)
+        yield Setting(key, value, first, last, doubt and f"in the value of {key}, {doubt}")
 
 
 def _entries(lines: list[str]) -> Iterator[tuple[str, int, int]]:

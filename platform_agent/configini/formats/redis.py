@@ -32,7 +32,8 @@ def _settings(lines: list[str], path: str) -> Iterator[Setting]:
         if not re.fullmatch(r"[!-~]+", words[0]):
             cause = "the directive's name holds a character that is not ASCII, such as a no-break or full-width space"
             raise ConfigError(f"{cause}; retype it, or begin the line with # if it is a comment", path, index + 1)
-        yield Setting(words[0].lower(), " ".join(words[1:]), index, index)
+        doubt = "Redis takes # after a directive for an argument; give the comment a line of its own"
+        yield Setting(words[0].lower(), " ".join(words[1:]), index, index, doubt if "#" in words else None)
 
 
 def _words(content: str, path: str, line: int) -> list[str]:
