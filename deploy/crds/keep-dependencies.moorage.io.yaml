@@ -15,6 +15,7 @@ spec:
       - DELETE
       resources:
       - redisclusters
+      - zookeeperclusters
   validations:
   - expression: size(oldObject.?status.?dependents.orValue([])) == 0 || has(namespaceObject.metadata.deletionTimestamp)
     messageExpression: '''these clusters name it in spec.dependsOn: '' + oldObject.?status.?dependents.orValue([]).join('',

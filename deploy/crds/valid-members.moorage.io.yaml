@@ -16,6 +16,7 @@ spec:
       - UPDATE
       resources:
       - redisclusters
+      - zookeeperclusters
   validations:
   - expression: object.spec.?members.orValue({}).all(name, name.startsWith(object.metadata.name + '-'))
     message: 'spec.members: a member''s name begins with its cluster''s'

@@ -1,0 +1,92 @@
+"""Starts ZooKeeper, with the membership that it last knew. It needs no live peer, so that a cold start works.
+
+ZooKeeper keeps the membership beside its static config, and edits that file to point at the newest. So it runs on a
+copy under /data, of which only that pointer is carried from one start to the next.
+"""
+
+import base64
+import hashlib
+import os
+import shlex
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from platform_agent.configini import values
+
+CONFIG = Path("/config")
+DATA = Path("/data")
+_POINTER = b"dynamicConfigFile="
+
+
+def prepare(given: Mapping[str, str], config: Path = CONFIG, data: Path = DATA) -> Path:
+    """Returns the static config to run with."""
+    my_id = int(given["member.ordinal"]) + 1
+    static, state = data / "conf/zoo.cfg", data / "state"
+    for folder in (static.parent, state):
+        folder.mkdir(exist_ok=True)
+
+    membership = _last_membership(static)
+    if membership is None or f"\nserver.{my_id}=" not in f"\n{membership.read_text()}":
+        founding = membership is None and given["cluster.bootstrapped"] != "true"
+        if founding:
+            # Only with this file does an empty server vote. One whose disk was lost must not: it may have promised
+            # writes that it no longer has.
+            (state / "initialize").touch()
+        # Anyone else lists itself as an observer, which forms no quorum, until its peers tell it the real membership.
+        servers = [
+            f"server.{id_}={host}:2888:3888:{'observer' if id_ == my_id and not founding else 'participant'};2181\n"
+            for id_, host in enumerate(given["pool.server.hosts"].split(","), 1)
+        ]
+        membership = static.with_name("zoo.cfg.dynamic")
+        _write(membership, "".join(servers).encode())
+    _write(state / "myid", b"%d\n" % my_id)
+    _write(static, (config / "zoo.cfg").read_bytes() + _POINTER + bytes(membership) + b"\n")
+    return static
+
+
+def _last_membership(static: Path) -> Path | None:
+    lines = static.read_bytes().splitlines() if static.exists() else []
+    pointers = [Path(line.removeprefix(_POINTER).decode()) for line in lines if line.startswith(_POINTER)]
+    return pointers[-1] if pointers and pointers[-1].exists() else None
+
+
+def _write(path: Path, content: bytes) -> None:
+    draft = path.with_name(f"{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def _command(given: Mapping[str, str], static: Path) -> list[str]:
+    login = f"{given['secret.username']}:{given['secret.password']}"
+    digest = base64.b64encode(hashlib.sha1(login.encode()).digest()).decode()
+    options = (CONFIG / "jvm.options").read_bytes().decode("utf-8-sig", "surrogateescape")
+    return [
+        "java",
+        f"-Xmx{given['member.heapMiB']}m",
+        # A restarted peer has a new address. By default the old one is kept for 30 s, and an election retried after 60.
+        "-Dsun.net.inetaddr.ttl=1",
+        "-Dsun.net.inetaddr.negative.ttl=1",
+        "-Dzookeeper.fastleader.maxNotificationInterval=2000",
+        *shlex.split(options, comments=True),
+        "-Dzookeeper.db.autocreate=false",
+        f"-Dzookeeper.DigestAuthenticationProvider.superDigest={given['secret.username']}:{digest}",
+        f"-Dlogback.configurationFile={CONFIG}/logback.xml",
+        *("-cp", "/opt/engine/lib/*", "org.apache.zookeeper.server.quorum.QuorumPeerMain", str(static)),
+    ]
+
+
+def main() -> None:
+    given = values.load()
+    try:
+        command = _command(given, prepare(given))
+    except ValueError as error:
+        sys.exit(f"moorage: jvm.options cannot be read: {error}")
+    os.execvp(command[0], command)
+
+
+if __name__ == "__main__":
+    main()
