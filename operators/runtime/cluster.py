@@ -18,7 +18,7 @@ from operators.runtime.observe import Look
 from operators.runtime.queue import Key, Queue
 from operators.runtime.revisions import Revisions
 from operators.runtime.status import Ledger
-from platform_core.kube.errors import Conflict, KubeError
+from platform_core.kube.errors import Conflict, KubeError, NotFound
 from platform_core.kube.kinds import POD
 from platform_core.planner import steps
 from platform_core.planner.plan import Plan, plan
@@ -57,7 +57,7 @@ class ClusterReconciler:
         except Blocked as blocked:
             status = ledger.cluster.status.model_copy(update={"phase": Phase.FAILED, "message": str(blocked)})
             await ledger.conclude(status, blocked)
-        except Conflict:
+        except (Conflict, NotFound):
             return QUICKEST_POLL_SECONDS  # The cache was behind. That is no failure.
         except Exception as error:
             with contextlib.suppress(KubeError):

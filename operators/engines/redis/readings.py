@@ -54,6 +54,8 @@ async def connect(context: Context, peer: Peer, port: int) -> AsyncIterator[Redi
         protocol=2,
         decode_responses=True,
         encoding_errors="replace",
+        socket_timeout=None,  # Its own deadlines can swallow a cancellation; ours is below.
+        socket_connect_timeout=None,
         driver_info=None,
         retry=Retry(NoBackoff(), 0),
     )

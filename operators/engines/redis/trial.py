@@ -37,7 +37,7 @@ class Client:
 
 def _took_effect(host: str, connection: Mapping[str, str]) -> bool:
     with _connect(host, connection) as redis:
-        return redis.config_get("slowlog-max-len") == {"slowlog-max-len": "321"}
+        return bool(redis.config_get("slowlog-max-len") == {"slowlog-max-len": "321"})
 
 
 TRIAL = Trial(

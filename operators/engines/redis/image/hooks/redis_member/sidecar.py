@@ -92,7 +92,7 @@ class Warden:
 
 
 def _mark_in_sync() -> None:
-    """It never creates the mark: a volume that was wiped under a running Redis must count as empty at the next start."""
+    """It never creates the mark: a volume wiped under a running Redis must count as empty at the next start."""
     with contextlib.suppress(OSError):
         if time.time() - HOLDS_DATA.stat().st_mtime > MARK_SECONDS:
             os.utime(HOLDS_DATA)

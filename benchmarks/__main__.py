@@ -1,0 +1,5 @@
+import asyncio
+
+from benchmarks import creation
+
+asyncio.run(creation.main())
