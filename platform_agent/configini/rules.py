@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
 from typing import Any
 
 from platform_agent.configini.formats import FORMATS
@@ -17,6 +17,9 @@ class Rules:
         self._owned: list[dict[str, Any]] = wire.get("owned", [])
         self._cautions: list[dict[str, str]] = wire.get("cautions", [])
         self._flags = re.IGNORECASE if self.format.ignore_case else re.NOFLAG
+        # Nearly every line is the user's own, and one expression says so sooner than each rule in turn.
+        patterns = (name for owned in self._owned for name in (owned["key"], *owned.get("aliases", ())))
+        self._any_owned = re.compile("|".join(translate(self.fold(pattern)) for pattern in patterns))
 
     @property
     def owned_values(self) -> list[tuple[str, str]]:
@@ -27,7 +30,7 @@ class Rules:
 
     def why_owned(self, setting: Setting) -> str | None:
         """None if the setting is the user's to decide."""
-        for owned in self._owned:
+        for owned in self._owned if self._any_owned.match(setting.key) else ():
             named = any(self._names(pattern, setting) for pattern in (owned["key"], *owned.get("aliases", ())))
             if named and re.match(owned.get("matching", ""), setting.value, self._flags):
                 return f"{'set' if 'value' in owned else 'removed'} by Moorage: {owned['reason']}"

@@ -18,7 +18,8 @@ def running(admin, home):
 
 @pytest.fixture
 def cache(running):
-    running.settled()
+    # The Sentinels learn of a member's return a moment after it serves.
+    eventually(lambda: not any(member["canStop"]["blockers"] for member in running.settled().values()))
     yield running
     ok(running.patch(members=None))
 

@@ -1,3 +1,5 @@
+import json
+
 from tests.api.harness import Cluster, ok, problem
 from tests.support.waiting import eventually
 
@@ -84,6 +86,28 @@ def test_a_bundle_cannot_be_reached_from_another_project(admin, cluster, project
     roll_out(cluster)
     spec = {"paused": True, "config": {"bundle": cluster.read()["spec"]["config"]["bundle"]}}
     problem(Cluster(admin, project)("PUT", json={"kind": "RedisCluster", "spec": spec}), 422, "spec.config.bundle")
+
+
+def test_an_update_is_a_rollout_that_a_rollback_undoes(sandbox, admin, home):
+    version = f"8.8.0+{home}"
+
+    def offer(image):
+        images = json.dumps({"spec": {"images": {version: image}}})
+        sandbox.kubectl("patch", "engine", "redis", "--type=merge", "-p", images)
+        eventually(lambda: ok(admin.get("/engines/redis"))["images"].get(version) == image)
+
+    offer("older")
+    try:
+        cluster = Cluster(admin, home).create(paused=True, version=version)
+        offer("newer")
+        eventually(lambda: cluster.read()["status"]["updateWaiting"])
+        assert ok(cluster("POST", "/update", json={"note": "newer"}))["action"] == "Update"
+        eventually(lambda: history(cluster)[0] == (2, "admin", "newer", None))
+        eventually(lambda: [request["outcome"] for request in cluster.read()["status"]["requests"]] == ["Done"])
+        roll_out(cluster, revision=1)
+        assert [rollout["image"] for rollout in cluster.items("/rollouts")] == ["older", "newer", "older"]
+    finally:
+        offer(None)
 
 
 def test_bad_rollouts_are_refused(cluster):
