@@ -1,9 +1,9 @@
 import base64
 import re
 import shlex
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Header, Response
 from pydantic import StringConstraints, TypeAdapter
 
 from platform_api.audit.trail import Deed, record
@@ -73,6 +73,7 @@ async def put_cluster(
     terms: WriteTerms,
     services: Services,
     response: Response,
+    only_new: Annotated[Literal["*"] | None, Header(alias="If-None-Match", description="Only create.")] = None,
 ) -> ClusterView | Plan:
     """Creates or replaces, from JSON or YAML. It keeps `config`, `members` and `paused` where the body omits them."""
     body = _envelope(sent, project, name)
@@ -80,6 +81,8 @@ async def put_cluster(
     spec = _spec_of(sent)
 
     async def edit(draft: Draft) -> None:
+        if only_new and draft.exists:
+            raise Problem.of_field("metadata.name", f"project {project} already has a cluster {name}", 412)
         draft.resource["spec"] = {key: draft.spec[key] for key in _KEPT_BY_PUT if key in draft.spec} | spec
         draft.canary_given = True
         if body.metadata.labels is not None:
