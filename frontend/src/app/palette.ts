@@ -46,7 +46,8 @@ const dark: typeof light = {
 export const palettes = { light, dark };
 
 export const MONOSPACE = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-export const SANS = "system-ui, -apple-system, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
+export const SANS =
+  "system-ui, -apple-system, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif";
 
 export function componentTheme(scheme: Scheme): ThemeConfig {
   const colours = palettes[scheme];

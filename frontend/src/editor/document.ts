@@ -22,6 +22,15 @@ export interface TextFile {
   editable: boolean;
 }
 
+export const NEW_FILE: TextFile = {
+  text: '',
+  encoding: 'UTF-8',
+  bom: false,
+  endings: [],
+  ending: '\n',
+  editable: true,
+};
+
 export class UnencodableError extends Error {
   constructor(
     readonly character: string,

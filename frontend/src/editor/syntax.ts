@@ -57,5 +57,9 @@ const placeholders = ViewPlugin.define(
 
 export function highlighting(path: string): Extension {
   const parser = BY_EXTENSION.get(path.slice(path.lastIndexOf('.') + 1).toLowerCase());
-  return [parser ? StreamLanguage.define(parser) : StreamLanguage.define(settings), syntaxHighlighting(colours), placeholders];
+  return [
+    parser ? StreamLanguage.define(parser) : StreamLanguage.define(settings),
+    syntaxHighlighting(colours),
+    placeholders,
+  ];
 }

@@ -1,12 +1,41 @@
-import type { Language } from '@/app/preferences';
+import { texts as app } from '@/app/texts';
+import { texts as cluster } from '@/features/cluster/texts';
+import { texts as config } from '@/features/config/texts';
+import { texts as create } from '@/features/create/texts';
+import { texts as engines } from '@/features/engines/texts';
+import { texts as fleet } from '@/features/fleet/texts';
+import { texts as logs } from '@/features/logs/texts';
+import { texts as members } from '@/features/members/texts';
+import { texts as nodes } from '@/features/nodes/texts';
+import { texts as plans } from '@/features/plans/texts';
+import { texts as projects } from '@/features/projects/texts';
+import { texts as rollouts } from '@/features/rollouts/texts';
+import { texts as session } from '@/features/session/texts';
+import { texts as terminal } from '@/features/terminal/texts';
+import { texts as volumes } from '@/features/volumes/texts';
 
-/** A feature's texts. Each is written with its translation beside it, so that neither can be left out. */
-export type Texts = Record<string, readonly [en: string, zh: string]>;
+/** Each text is written with its translation beside it, so that neither can be left out. */
+export const catalog = {
+  ...app,
+  ...cluster,
+  ...config,
+  ...create,
+  ...engines,
+  ...fleet,
+  ...logs,
+  ...members,
+  ...nodes,
+  ...plans,
+  ...projects,
+  ...rollouts,
+  ...session,
+  ...terminal,
+  ...volumes,
+} satisfies Record<string, readonly [en: string, zh: string]>;
 
-export function inLanguage<All extends Record<string, Texts>>(all: All, language: Language) {
-  const pick = (texts: Texts) =>
-    Object.fromEntries(Object.entries(texts).map(([key, [en, zh]]) => [key, { en, zh }[language]]));
-  return Object.fromEntries(Object.entries(all).map(([feature, texts]) => [feature, pick(texts)])) as {
-    [Feature in keyof All]: { [Key in keyof All[Feature]]: All[Feature][Key][0] };
-  };
+declare module 'i18next' {
+  interface CustomTypeOptions {
+    keySeparator: false;
+    resources: { translation: Record<keyof typeof catalog, string> };
+  }
 }

@@ -21,3 +21,10 @@ export function fileSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 }
+
+const OPENERS =
+  /^(a|an|the|its|it|no|not|every|there|this|that|with|without|only|others|revision|version|forced)\b(?= |,)/;
+
+/** The server's messages are lower-case clauses. Only plain words get a capital: a clause may begin with a name. */
+export const sentence = (clause: string) =>
+  clause.replace(OPENERS, (word) => word.charAt(0).toUpperCase() + word.slice(1));

@@ -34,7 +34,13 @@ export function ConfirmByName({ title, name, disabled, action, onClose, children
         {children}
         <Form layout="vertical" onFinish={confirm}>
           <Form.Item label={t('typeName', { name })} htmlFor="confirm-name" className="last">
-            <Input id="confirm-name" autoFocus autoComplete="off" value={typed} onChange={(event) => setTyped(event.target.value)} />
+            <Input
+              id="confirm-name"
+              autoFocus
+              autoComplete="off"
+              value={typed}
+              onChange={(event) => setTyped(event.target.value)}
+            />
           </Form.Item>
         </Form>
         {action.error && <Failure error={action.error} />}

@@ -2,8 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Alert, Button, Skeleton } from 'antd';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import { ApiError } from '@/api/errors';
-import { Sentences } from './Page';
+import { sentence } from '@/i18n/format';
 
 export function Loading() {
   const { t } = useTranslation();
@@ -16,13 +15,11 @@ export function Loading() {
 
 export function Failure({ error, retry }: { error: Error; retry?: () => unknown }) {
   const { t } = useTranslation();
-  const causes = error instanceof ApiError ? error.causes : [];
   return (
     <Alert
       type="error"
       showIcon
-      title={error.message}
-      description={causes.length > 0 ? <Sentences items={causes} /> : undefined}
+      title={sentence(error.message)}
       action={
         retry && (
           <Button size="small" onClick={() => void retry()}>
@@ -35,7 +32,13 @@ export function Failure({ error, retry }: { error: Error; retry?: () => unknown 
 }
 
 /** A query's data, or why there is none. Data that could not be refreshed stays, under the reason. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children: (data: Data) => ReactNode }) {
+export function Loaded<Data>({
+  query,
+  children,
+}: {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}) {
   return (
     <>
       {query.error && (

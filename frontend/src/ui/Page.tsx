@@ -1,4 +1,5 @@
 import { useId, type ReactNode } from 'react';
+import { sentence } from '@/i18n/format';
 
 interface PageProps {
   title: string;
@@ -63,26 +64,29 @@ export function Blank({ title, hint, children }: { title: string; hint?: string;
   );
 }
 
+/** A fact whose value is null or false is left out. */
 export function Facts({ items }: { items: [label: string, value: ReactNode][] }) {
   return (
     <dl className="facts">
-      {items.map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {items
+        .filter(([, value]) => value !== null && value !== false)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
     </dl>
   );
 }
 
 /** One sentence as it is, and several as a list. */
 export function Sentences({ items }: { items: readonly string[] }) {
-  if (items.length < 2) return items[0];
+  if (items.length < 2) return sentence(items[0] ?? '');
   return (
     <ul className="sentences">
       {[...new Set(items)].map((item) => (
-        <li key={item}>{item}</li>
+        <li key={item}>{sentence(item)}</li>
       ))}
     </ul>
   );

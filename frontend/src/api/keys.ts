@@ -1,0 +1,13 @@
+/** The query cache's keys. They are in one place because the stream must know which of them a change outdates. */
+export const keys = {
+  me: ['me'],
+  fleet: ['fleet'],
+  sites: ['live', 'sites'],
+  engines: ['live', 'engines'],
+  projects: ['live', 'projects'],
+  nodes: ['live', 'nodes'],
+  volumes: (project: string) => ['live', 'volumes', project],
+  of: (clusterUid: string, part: 'members' | 'events' | 'files' | 'rollouts') => ['live', clusterUid, part],
+  /** All that the stream keeps fresh by having it read again. */
+  live: ['live'],
+} as const;

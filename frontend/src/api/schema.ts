@@ -1,0 +1,4780 @@
+// Generated from the API's OpenAPI document by `npm run generate`. Do not edit.
+
+export interface paths {
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Healthz */
+        get: operations["healthz"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Readyz
+         * @description Ready once it has read Postgres.
+         *
+         *     A later outage hits every replica alike. Leaving the load balancer then would only turn a 503 that names the
+         *     cause into one that does not.
+         */
+        get: operations["readyz"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Metrics */
+        get: operations["metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/login": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Login
+         * @description Sets the console's cookie.
+         */
+        post: operations["login"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/logout": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Logout
+         * @description Ends the console session that makes the call. A bearer token stays valid until it is revoked.
+         */
+        post: operations["logout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Me */
+        get: operations["getMe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tokens
+         * @description The caller's own.
+         */
+        get: operations["listTokens"];
+        put?: never;
+        /** Create Token */
+        post: operations["createToken"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke Token */
+        delete: operations["revokeToken"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/engines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Engines */
+        get: operations["listEngines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/engines/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Engine */
+        get: operations["getEngine"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Patch Engine */
+        patch: operations["patchEngine"];
+        trace?: never;
+    };
+    "/api/v1/sites": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Sites */
+        get: operations["listSites"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Projects */
+        get: operations["listProjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Project */
+        get: operations["getProject"];
+        /**
+         * Put Project
+         * @description Creates a namespace in which Pod Security `restricted` is enforced. It never takes over an unmarked one.
+         */
+        put: operations["putProject"];
+        post?: never;
+        /**
+         * Delete Project
+         * @description Only an empty one: deleting a namespace takes everything in it along, retained volumes too.
+         */
+        delete: operations["deleteProject"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/clusters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Clusters
+         * @description The fleet, by project and name.
+         */
+        get: operations["listClusters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Project Clusters */
+        get: operations["listProjectClusters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cluster */
+        get: operations["getCluster"];
+        /**
+         * Put Cluster
+         * @description Creates or replaces, from JSON or YAML. It keeps `config`, `members` and `paused` where the body omits them.
+         */
+        put: operations["putCluster"];
+        post?: never;
+        /**
+         * Delete Cluster
+         * @description Its volumes and credentials stay, unless `deletionPolicy` is `Delete`. Refused while others depend on it.
+         */
+        delete: operations["deleteCluster"];
+        options?: never;
+        head?: never;
+        /**
+         * Patch Cluster
+         * @description A merge patch of the spec and the labels, as JSON or YAML.
+         */
+        patch: operations["patchCluster"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/connection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Connection
+         * @description Reveals the cluster's credentials, which is audited.
+         */
+        get: operations["getConnection"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Members */
+        get: operations["listMembers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Member */
+        get: operations["getMember"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Patch Member
+         * @description Stops, starts, debugs or resizes one member. Answers 409 if its pod may not go now.
+         */
+        patch: operations["patchMember"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restart Member
+         * @description Gives the member a new pod. A leader hands over first.
+         */
+        post: operations["restartMember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}/switchover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Switchover Member
+         * @description Has this member, which leads, hand over to a peer that the engine picks.
+         */
+        post: operations["switchoverMember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}/rebuild": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rebuild Member
+         * @description Empties the member's volume and fills it from its peers. Refused on the last copy.
+         */
+        post: operations["rebuildMember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}/force": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Force Member
+         * @description Lets the one step that waits for this member through the gate. It is audited.
+         */
+        post: operations["forceMember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Update Cluster
+         * @description Rolls out the image and pod template that a newer Moorage brought, while `status.updateWaiting`.
+         */
+        post: operations["updateCluster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/members/{member}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Logs */
+        get: operations["getLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Files
+         * @description A deleted file is listed for as long as it still runs.
+         */
+        get: operations["listFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/files/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get File
+         * @description The bytes as they were saved. The ETag is the version.
+         */
+        get: operations["getFile"];
+        /**
+         * Save File
+         * @description Stores the body byte for byte as a new version. No member sees it before a rollout.
+         */
+        put: operations["saveFile"];
+        post?: never;
+        /**
+         * Delete File
+         * @description Its versions are kept. If the engine has a default for the path, that stands in again.
+         */
+        delete: operations["deleteFile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/versions/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List File Versions
+         * @description Newest first.
+         */
+        get: operations["listFileVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Diff Files
+         * @description What is saved, against the revision that the cluster runs or is rolling out.
+         */
+        get: operations["diffFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/rollouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Rollouts
+         * @description Newest first.
+         */
+        get: operations["listRollouts"];
+        put?: never;
+        /**
+         * Start Rollout
+         * @description Rolls out the saved files, or goes back to a revision. If that changes nothing, answers 200 with the last.
+         */
+        post: operations["startRollout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/rollouts/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Continue Rollout
+         * @description Lets a canary go on.
+         */
+        post: operations["continueRollout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Events
+         * @description Of the cluster, its pods and its volumes; newest first.
+         */
+        get: operations["listEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/volumes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Volumes
+         * @description The volumes that deleted clusters and removed members have left.
+         */
+        get: operations["listVolumes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/volumes/{volume}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Volume
+         * @description Destroys a retained volume and its data. One that a member or a pod uses is refused.
+         */
+        delete: operations["deleteVolume"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/nodes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Nodes */
+        get: operations["listNodes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Audit
+         * @description Newest first.
+         */
+        get: operations["listAudit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /** Acknowledgement */
+        Acknowledgement: {
+            /** Id */
+            id: string;
+            action: components["schemas"]["Action"] | null;
+            /** Member */
+            member: string | null;
+            outcome: components["schemas"]["Outcome"];
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Begun
+             * @description Whether its step has been recorded. If the pod is gone after that, the request did it.
+             * @default false
+             */
+            begun: boolean;
+        };
+        /**
+         * Action
+         * @enum {string}
+         */
+        Action: "Restart" | "Switchover" | "Rebuild" | "Force" | "Update";
+        /** Amounts */
+        Amounts: {
+            /** Cpu */
+            cpu: number | string | null;
+            /** Memory */
+            memory: number | string | null;
+        };
+        /** Amounts */
+        AmountsInput: {
+            /** Cpu */
+            cpu?: number | string | null;
+            /** Memory */
+            memory?: number | string | null;
+        };
+        /** AmountsPatch */
+        AmountsPatchInput: {
+            /** Cpu */
+            cpu?: number | string | null;
+            /** Memory */
+            memory?: number | string | null;
+        };
+        /** AuditEntry */
+        AuditEntry: {
+            /** Id */
+            id: number;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Actor */
+            actor: string;
+            action: components["schemas"]["Deed"];
+            /** Project */
+            project: string | null;
+            /** Cluster */
+            cluster: string | null;
+            /** Clusteruid */
+            clusterUid: string | null;
+            /** Detail */
+            detail: {
+                [key: string]: unknown;
+            };
+        };
+        /** BodyMetadata */
+        BodyMetadataInput: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Namespace
+             * @description If given, these two must be the ones in the address.
+             */
+            namespace?: string | null;
+            /**
+             * Labels
+             * @description Unset: as they were.
+             */
+            labels?: {
+                [key: string]: string;
+            } | null;
+        };
+        /**
+         * Budget
+         * @description A pool's PodDisruptionBudget.
+         */
+        Budget: {
+            /** Minavailable */
+            minAvailable: number;
+            /**
+             * Evictunready
+             * @default false
+             */
+            evictUnready: boolean;
+            /**
+             * Closedbecause
+             * @description What keeps a drain from evicting any of the pool's serving members.
+             * @default []
+             */
+            closedBecause: string[];
+        };
+        /** Canary */
+        Canary: {
+            of: components["schemas"]["RolloutSpec"];
+            /**
+             * Revision
+             * @description The one revision that it holds; unset until a rollout begins.
+             */
+            revision: number | null;
+        };
+        /**
+         * Capability
+         * @enum {string}
+         */
+        Capability: "Switchover" | "Membership" | "Rebuild" | "Synchronous";
+        /** Cause */
+        Cause: {
+            /**
+             * Field
+             * @description A path in the body such as `spec.replicas`, a parameter's name, or a file's path.
+             */
+            field: string;
+            /** Message */
+            message: string;
+            /**
+             * Line
+             * @default null
+             */
+            line: number | null;
+        };
+        /**
+         * Caution
+         * @description A setting that is allowed, and worth a warning.
+         */
+        Caution: {
+            /** Key */
+            key: string;
+            /**
+             * Matching
+             * @description A regular expression for the whole value.
+             */
+            matching: string;
+            /** Message */
+            message: string;
+        };
+        /** ClusterBody */
+        ClusterBodyInput: {
+            /** Apiversion */
+            apiVersion?: "moorage.io/v1" | null;
+            /**
+             * Kind
+             * @description Needed to create a cluster.
+             */
+            kind?: string | null;
+            /** @default {} */
+            metadata?: components["schemas"]["BodyMetadataInput"];
+            spec?: components["schemas"]["SpecInput"] | null;
+        };
+        /**
+         * ClusterPatch
+         * @description A merge patch: a value replaces, an object merges, and null removes.
+         */
+        ClusterPatchInput: {
+            /** Metadata */
+            metadata?: {
+                [key: string]: unknown;
+            } | null;
+            /** Spec */
+            spec?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /** ClusterStatus */
+        ClusterStatus: {
+            /**
+             * Members
+             * @default []
+             */
+            members: components["schemas"]["MemberStatus"][];
+            /**
+             * Strangers
+             * @description Members that are gone, and that the engine still remembers.
+             * @default []
+             */
+            strangers: string[];
+            /**
+             * Founders
+             * @description The size of each pool at creation. It holds until bootstrap is done, so that all start with one list.
+             * @default {}
+             */
+            founders: {
+                [key: string]: number;
+            };
+            /**
+             * Bootstrapped
+             * @default false
+             */
+            bootstrapped: boolean;
+            /**
+             * Revision
+             * @description The wanted revision.
+             */
+            revision: number | null;
+            /**
+             * Preparedrevision
+             * @description The last one for which the engine was prepared.
+             */
+            preparedRevision: number | null;
+            /**
+             * Stablerevision
+             * @description The last one on which every running member served.
+             */
+            stableRevision: number | null;
+            /**
+             * Revisions
+             * @description The wanted and the stable one, and each that a member is pinned to.
+             * @default []
+             */
+            revisions: components["schemas"]["RevisionSummary"][];
+            /**
+             * Revisionproblem
+             * @description Why the spec has not become a revision. Meanwhile the one before stays wanted.
+             */
+            revisionProblem: string | null;
+            /**
+             * Updatewaiting
+             * @description Moorage has a newer image or pod template. An Update request brings it, as does new config or a new version.
+             * @default false
+             */
+            updateWaiting: boolean;
+            canary: components["schemas"]["Canary"] | null;
+            halt: components["schemas"]["Halt"] | null;
+            operation: components["schemas"]["Operation"] | null;
+            /**
+             * Requests
+             * @default []
+             */
+            requests: components["schemas"]["Acknowledgement"][];
+            /** @default Creating */
+            phase: components["schemas"]["Phase"];
+            /**
+             * Message
+             * @description The phase, in a sentence.
+             * @default
+             */
+            message: string;
+            /**
+             * Observedgeneration
+             * @default 0
+             */
+            observedGeneration: number;
+            /** Version */
+            version: string | null;
+            /**
+             * Replicas
+             * @default 0
+             */
+            replicas: number;
+            /**
+             * Readyreplicas
+             * @default 0
+             */
+            readyReplicas: number;
+            /**
+             * Updatedreplicas
+             * @default 0
+             */
+            updatedReplicas: number;
+            /**
+             * Conditions
+             * @default []
+             */
+            conditions: components["schemas"]["Condition"][];
+            /**
+             * Progress
+             * @description How far the engine has come with a step that takes more than one pass.
+             */
+            progress: string | null;
+            /**
+             * Waiting
+             * @default []
+             */
+            waiting: components["schemas"]["Wait"][];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Budgets
+             * @default {}
+             */
+            budgets: {
+                [key: string]: components["schemas"]["Budget"];
+            };
+            /**
+             * Dependents
+             * @description Clusters that name this one in `dependsOn`.
+             * @default []
+             */
+            dependents: string[];
+            /** Rolloutid */
+            rolloutId: string | null;
+            /**
+             * Enginestate
+             * @description What the engine's cluster steps need to remember.
+             * @default {}
+             */
+            engineState: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * ClusterView
+         * @description The resource, and three things that only the platform knows.
+         */
+        ClusterView: {
+            /** Apiversion */
+            apiVersion: string;
+            /** Kind */
+            kind: string;
+            metadata: components["schemas"]["Metadata"];
+            spec: components["schemas"]["Spec"];
+            status: components["schemas"]["ClusterStatus"];
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, so the status may no longer be true.
+             */
+            stale: boolean;
+            /**
+             * Filespending
+             * @description The saved files differ from those that the cluster runs or is rolling out.
+             */
+            filesPending: boolean;
+        };
+        /**
+         * Column
+         * @description A number that members report as a metric.
+         */
+        Column: {
+            /** Metric */
+            metric: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /**
+             * Unit
+             * @default count
+             * @enum {string}
+             */
+            unit: "count" | "bytes" | "seconds";
+        };
+        /** Condition */
+        Condition: {
+            /** Type */
+            type: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "True" | "False";
+            /** Reason */
+            reason: string;
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /** Observedgeneration */
+            observedGeneration: number;
+            /**
+             * Lasttransitiontime
+             * Format: date-time
+             */
+            lastTransitionTime: string;
+        };
+        /**
+         * ConfigSpec
+         * @description The cluster's files. The engine's defaults stand in for any that are not given.
+         */
+        ConfigSpec: {
+            /**
+             * Bundle
+             * @description A bundle in the object store. A rollout from the API sets it.
+             */
+            bundle: string | null;
+            /**
+             * Files
+             * @description Contents by relative path, for Helm and GitOps.
+             * @default {}
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * Secrets
+             * @description Secrets in the project whose keys the files may use, as @@{secret.NAME.KEY}.
+             * @default []
+             */
+            secrets: string[];
+        };
+        /**
+         * ConfigSpec
+         * @description The cluster's files. The engine's defaults stand in for any that are not given.
+         */
+        ConfigSpecInput: {
+            /**
+             * Bundle
+             * @description A bundle in the object store. A rollout from the API sets it.
+             */
+            bundle?: string | null;
+            /**
+             * Files
+             * @description Contents by relative path, for Helm and GitOps.
+             * @default {}
+             */
+            files?: {
+                [key: string]: string;
+            };
+            /**
+             * Secrets
+             * @description Secrets in the project whose keys the files may use, as @@{secret.NAME.KEY}.
+             * @default []
+             */
+            secrets?: string[];
+        };
+        /** Connection */
+        Connection: {
+            /** Host */
+            host: string;
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /** Password */
+            password: string;
+            /** Uri */
+            uri: string;
+            /**
+             * Command
+             * @description A shell command that connects, from inside the Kubernetes cluster.
+             */
+            command: string;
+        };
+        /** Container */
+        Container: {
+            /** Name */
+            name: string;
+            /** Ready */
+            ready: boolean;
+            /** Restarts */
+            restarts: number;
+            /**
+             * Reason
+             * @description Why it is not running.
+             */
+            reason: string | null;
+            /** Lastexitcode */
+            lastExitCode: number | null;
+            /** Lastexitreason */
+            lastExitReason: string | null;
+        };
+        /** ContinueBody */
+        ContinueBodyInput: {
+            /**
+             * Maxupdated
+             * @description Wait again once this many members are updated. Unset: go to the end.
+             */
+            maxUpdated?: number | null;
+        };
+        /**
+         * Deed
+         * @enum {string}
+         */
+        Deed: "Force" | "Rebuild" | "OpenTerminal" | "RevealSecret" | "DeleteCluster" | "DeleteVolume" | "DeleteProject";
+        /**
+         * DeletionPolicy
+         * @enum {string}
+         */
+        DeletionPolicy: "Retain" | "Delete";
+        /**
+         * DeletionPolicy
+         * @enum {string}
+         */
+        DeletionPolicyInput: "Retain" | "Delete";
+        /** EnginePatch */
+        EnginePatchInput: {
+            /**
+             * Paused
+             * @description Holds everything automatic in every cluster of this engine.
+             */
+            paused: boolean;
+        };
+        /** EngineView */
+        EngineView: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Kind */
+            kind: string;
+            /** Versions */
+            versions: components["schemas"]["Version"][];
+            /** Defaultversion */
+            defaultVersion: string;
+            /**
+             * Pools
+             * @description The first is the main pool.
+             */
+            pools: components["schemas"]["PoolDefinition"][];
+            /**
+             * Files
+             * @description The default files, by path.
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * Rules
+             * @default []
+             */
+            rules: components["schemas"]["FileRules"][];
+            /**
+             * Placeholders
+             * @description Further placeholders, with what each means. Their values come with the topology.
+             * @default {}
+             */
+            placeholders: {
+                [key: string]: string;
+            };
+            /**
+             * Presets
+             * @default []
+             */
+            presets: components["schemas"]["Preset"][];
+            /**
+             * Columns
+             * @default []
+             */
+            columns: components["schemas"]["Column"][];
+            /**
+             * Capabilities
+             * @default []
+             */
+            capabilities: components["schemas"]["Capability"][];
+            /**
+             * Notices
+             * @default []
+             */
+            notices: components["schemas"]["Notice"][];
+            /**
+             * Connect
+             * @description A shell command that connects, with $HOST, $PORT, $USERNAME, $PASSWORD and $URI in it.
+             */
+            connect: string;
+            /**
+             * Specschema
+             * @description The schema of this kind's spec, as in its CRD.
+             * @default {}
+             */
+            specSchema: {
+                [key: string]: unknown;
+            };
+            /**
+             * Clusterdomain
+             * @default cluster.local
+             */
+            clusterDomain: string;
+            /**
+             * Paused
+             * @description Pauses every cluster of this engine.
+             * @default false
+             */
+            paused: boolean;
+            /**
+             * Images
+             * @description Images by version: in place of a listed version's own, or for a further version, written VERSION+LABEL.
+             * @default {}
+             */
+            images: {
+                [key: string]: string;
+            };
+            /** Site */
+            site: string;
+        };
+        /** EventView */
+        EventView: {
+            /** Uid */
+            uid: string;
+            /**
+             * Type
+             * @description Normal or Warning.
+             */
+            type: string;
+            /** Reason */
+            reason: string;
+            /** Message */
+            message: string;
+            /** Count */
+            count: number;
+            /**
+             * Firstat
+             * Format: date-time
+             */
+            firstAt: string;
+            /**
+             * Lastat
+             * Format: date-time
+             */
+            lastAt: string;
+            /** Objectkind */
+            objectKind: string;
+            /** Objectname */
+            objectName: string;
+            /** Source */
+            source: string;
+        };
+        /** FieldChange */
+        FieldChange: {
+            /** Field */
+            field: string;
+            /** Before */
+            before: unknown;
+            /** After */
+            after: unknown;
+        };
+        /** FileDiff */
+        FileDiff: {
+            /** Path */
+            path: string;
+            state: components["schemas"]["FileState"];
+            /**
+             * Diff
+             * @description Unified. Unset for a file that is binary or too large, or whose older bytes are no longer known.
+             */
+            diff: string | null;
+        };
+        /** FileRules */
+        FileRules: {
+            /** Path */
+            path: string;
+            /**
+             * Format
+             * @enum {string}
+             */
+            format: "redis" | "properties";
+            /**
+             * Owned
+             * @default []
+             */
+            owned: components["schemas"]["OwnedKey"][];
+            /**
+             * Defaults
+             * @description Set only where the file does not set them. Values may hold placeholders.
+             * @default {}
+             */
+            defaults: {
+                [key: string]: string;
+            };
+            /**
+             * Cautions
+             * @default []
+             */
+            cautions: components["schemas"]["Caution"][];
+        };
+        /**
+         * FileSource
+         * @enum {string}
+         */
+        FileSource: "Default" | "Saved" | "Inline";
+        /**
+         * FileState
+         * @enum {string}
+         */
+        FileState: "Added" | "Changed" | "Deleted" | "Same";
+        /** FileVersion */
+        FileVersion: {
+            /**
+             * Version
+             * @description 0 is the engine's default.
+             */
+            version: number;
+            /**
+             * Digest
+             * @description Unset for a version that deleted the file. If the engine has a default for it, that stands in again.
+             */
+            digest: string | null;
+            /** Size */
+            size: number;
+            /** Author */
+            author: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Createdat */
+            createdAt: string | null;
+        };
+        /**
+         * FileView
+         * @description A file's newest version.
+         */
+        FileView: {
+            /**
+             * Version
+             * @description 0 is the engine's default.
+             */
+            version: number;
+            /**
+             * Digest
+             * @description Unset for a version that deleted the file. If the engine has a default for it, that stands in again.
+             */
+            digest: string | null;
+            /** Size */
+            size: number;
+            /** Author */
+            author: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Createdat */
+            createdAt: string | null;
+            /** Path */
+            path: string;
+            source: components["schemas"]["FileSource"];
+            /** Readonly */
+            readOnly: boolean;
+            /** @description Against the revision that the cluster runs, or is rolling out. */
+            state: components["schemas"]["FileState"];
+        };
+        /** FileWarning */
+        FileWarning: {
+            /** Path */
+            path: string;
+            /** Line */
+            line: number | null;
+            /** Message */
+            message: string;
+        };
+        /** ForecastStep */
+        ForecastStep: {
+            /** Action */
+            action: string;
+            /** Member */
+            member: string;
+            /** Reason */
+            reason: string;
+            /** Disruptive */
+            disruptive: boolean;
+            /** Request */
+            request: string | null;
+            /**
+             * Blockers
+             * @description What would hold this step if it were due now.
+             * @default []
+             */
+            blockers: string[];
+            /**
+             * Forcible
+             * @default false
+             */
+            forcible: boolean;
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+        };
+        /** Halt */
+        Halt: {
+            /** Revision */
+            revision: number;
+            /** Member */
+            member: string;
+            /** Reason */
+            reason: string;
+        };
+        /**
+         * Health
+         * @enum {string}
+         */
+        Health: "Serving" | "Recovering" | "Failed" | "Unknown";
+        /** IssuedToken */
+        IssuedToken: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Expiresat */
+            expiresAt: string | null;
+            /**
+             * Token
+             * @description Shown this once.
+             */
+            token: string;
+        };
+        /** Login */
+        LoginInput: {
+            /** Username */
+            username: string;
+            /** Password */
+            password: string;
+        };
+        /** Me */
+        Me: {
+            /** Username */
+            username: string;
+            /** Admin */
+            admin: boolean;
+        };
+        /**
+         * MemberPatch
+         * @description A merge patch: null takes a field back to the pool's.
+         */
+        MemberPatchInput: {
+            state?: components["schemas"]["RunStateInput"] | null;
+            resources?: components["schemas"]["ResourcesPatchInput"] | null;
+            /** Storage */
+            storage?: number | string | null;
+        };
+        /**
+         * MemberSpec
+         * @description What differs for one member.
+         */
+        MemberSpec: {
+            /**
+             * @description Stopped keeps the volume and has no pod. Debug has a pod with the files laid out, and no engine running.
+             * @default Running
+             */
+            state: components["schemas"]["RunState"];
+            /**
+             * Storage
+             * @description A larger volume than the pool's.
+             */
+            storage: number | string | null;
+            /**
+             * @description Laid over the pool's, value by value.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+        };
+        /**
+         * MemberSpec
+         * @description What differs for one member.
+         */
+        MemberSpecInput: {
+            /**
+             * @description Stopped keeps the volume and has no pod. Debug has a pod with the files laid out, and no engine running.
+             * @default Running
+             */
+            state?: components["schemas"]["RunStateInput"];
+            /**
+             * Storage
+             * @description A larger volume than the pool's.
+             */
+            storage?: number | string | null;
+            /**
+             * @description Laid over the pool's, value by value.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources?: components["schemas"]["ResourcesInput"];
+        };
+        /** MemberStatus */
+        MemberStatus: {
+            /** Name */
+            name: string;
+            /** Pool */
+            pool: string;
+            /** Ordinal */
+            ordinal: number;
+            pin: components["schemas"]["Pin"];
+            pod: components["schemas"]["PodFacts"] | null;
+            /**
+             * @description Stopped and debug members are Unknown: nothing runs there to ask.
+             * @default Unknown
+             */
+            health: components["schemas"]["Health"];
+            /**
+             * Message
+             * @description Why it is not Serving.
+             * @default
+             */
+            message: string;
+            /**
+             * Lastlog
+             * @description The last lines before it failed, with the cluster's secrets masked.
+             */
+            lastLog: string | null;
+            /** Role */
+            role: string | null;
+            /**
+             * Leader
+             * @default false
+             */
+            leader: boolean;
+            /** @default Unknown */
+            membership: components["schemas"]["Membership"];
+            /**
+             * @default {
+             *       "blockers": [],
+             *       "warnings": []
+             *     }
+             */
+            canStop: components["schemas"]["Verdict"];
+            /**
+             * Storage
+             * @description The size asked for.
+             */
+            storage: string | null;
+            /**
+             * Capacity
+             * @description The size that its volume has.
+             */
+            capacity: string | null;
+            /** Volumeproblem */
+            volumeProblem: string | null;
+        };
+        /** MemberView */
+        MemberView: {
+            /** Name */
+            name: string;
+            /** Pool */
+            pool: string;
+            /** Ordinal */
+            ordinal: number;
+            /** Role */
+            role: string | null;
+            /** Leader */
+            leader: boolean;
+            /** @description What it is pinned to. `spec.state` is what was asked for. */
+            state: components["schemas"]["RunState"];
+            /**
+             * Ready
+             * @description The engine says that it serves, and Kubernetes says that its pod is ready.
+             */
+            ready: boolean;
+            health: components["schemas"]["Health"];
+            /** Message */
+            message: string;
+            /** Lastlog */
+            lastLog: string | null;
+            membership: components["schemas"]["Membership"];
+            /** Revision */
+            revision: number;
+            /** Node */
+            node: string | null;
+            /** Nodelost */
+            nodeLost: boolean;
+            /** Cordoned */
+            cordoned: boolean;
+            /** Poduid */
+            podUid: string | null;
+            /** Ip */
+            ip: string | null;
+            /** Startedat */
+            startedAt: string | null;
+            /** Restarts */
+            restarts: number;
+            /** Containers */
+            containers: components["schemas"]["Container"][];
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** @description As pinned: the pool's, under its own. */
+            resources: components["schemas"]["Resources"];
+            /** Storage */
+            storage: string | null;
+            /** Capacity */
+            capacity: string | null;
+            /** Volumeproblem */
+            volumeProblem: string | null;
+            canStop: components["schemas"]["Verdict"];
+            /** Waiting */
+            waiting: components["schemas"]["Wait"][];
+            /** Requests */
+            requests: components["schemas"]["Acknowledgement"][];
+            /** @description What differs for this member. */
+            spec: components["schemas"]["MemberSpec"];
+        };
+        /**
+         * Membership
+         * @description Whether the engine relies on a member: as a voter, say, or as a holder of data.
+         * @enum {string}
+         */
+        Membership: "Joined" | "Outside" | "Unknown";
+        /** Metadata */
+        Metadata: {
+            /** Name */
+            name: string;
+            /** Namespace */
+            namespace: string;
+            /** Uid */
+            uid: string;
+            /** Generation */
+            generation: number;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Annotations
+             * @default {}
+             */
+            annotations: {
+                [key: string]: string;
+            };
+            /**
+             * Creationtimestamp
+             * Format: date-time
+             */
+            creationTimestamp: string;
+            /** Deletiontimestamp */
+            deletionTimestamp: string | null;
+        };
+        /** NewToken */
+        NewTokenInput: {
+            /** Name */
+            name: string;
+            /**
+             * Days
+             * @description How long it lasts.
+             * @default 90
+             */
+            days?: number;
+        };
+        /** NodeMember */
+        NodeMember: {
+            /** Project */
+            project: string;
+            /** Cluster */
+            cluster: string;
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /** Role */
+            role: string | null;
+            /** Leader */
+            leader: boolean;
+            health: components["schemas"]["Health"];
+            /**
+             * Blockers
+             * @description Why its eviction would be refused now.
+             */
+            blockers: string[];
+            /**
+             * Warnings
+             * @description What its eviction would cost.
+             */
+            warnings: string[];
+        };
+        /** NodeView */
+        NodeView: {
+            /** Name */
+            name: string;
+            /** Site */
+            site: string;
+            /** Zone */
+            zone: string | null;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /** Cordoned */
+            cordoned: boolean;
+            /**
+             * Lost
+             * @description Its kubelet does not report it Ready.
+             */
+            lost: boolean;
+            /** Members */
+            members: components["schemas"]["NodeMember"][];
+            /** Drainblockers */
+            drainBlockers: string[];
+        };
+        /**
+         * Notice
+         * @description Something that users must be told.
+         */
+        Notice: {
+            /** Message */
+            message: string;
+            /**
+             * Belowreplicas
+             * @description It applies only while the main pool is smaller than this.
+             */
+            belowReplicas: number | null;
+        };
+        /**
+         * Operation
+         * @description The disruptive step in hand. It is recorded before it is taken.
+         */
+        Operation: {
+            /** Action */
+            action: string;
+            /** Member */
+            member: string;
+            /** Poduid */
+            podUid: string | null;
+            /** Reason */
+            reason: string;
+            /** Request */
+            request: string | null;
+            /**
+             * Forced
+             * @default false
+             */
+            forced: boolean;
+            /**
+             * Error
+             * @description Why the last attempt failed.
+             */
+            error: string | null;
+        };
+        /**
+         * Outcome
+         * @enum {string}
+         */
+        Outcome: "Waiting" | "Done" | "Refused" | "Expired";
+        /**
+         * OwnedKey
+         * @description A setting that the platform decides, whatever the user's file says.
+         */
+        OwnedKey: {
+            /**
+             * Key
+             * @description `*` stands for any text; such a key can only be removed.
+             */
+            key: string;
+            /**
+             * Aliases
+             * @default []
+             */
+            aliases: string[];
+            /**
+             * Matching
+             * @description A regular expression: only lines whose value it matches from the start are owned.
+             */
+            matching: string | null;
+            /**
+             * Value
+             * @description It may hold placeholders. Unset: the key is removed.
+             */
+            value: string | null;
+            /** Reason */
+            reason: string;
+        };
+        /** Page[AuditEntry] */
+        Page_AuditEntry_: {
+            /** Items */
+            items: components["schemas"]["AuditEntry"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[ClusterView] */
+        Page_ClusterView_: {
+            /** Items */
+            items: components["schemas"]["ClusterView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[EngineView] */
+        Page_EngineView_: {
+            /** Items */
+            items: components["schemas"]["EngineView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[EventView] */
+        Page_EventView_: {
+            /** Items */
+            items: components["schemas"]["EventView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[FileDiff] */
+        Page_FileDiff_: {
+            /** Items */
+            items: components["schemas"]["FileDiff"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[FileVersion] */
+        Page_FileVersion_: {
+            /** Items */
+            items: components["schemas"]["FileVersion"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[FileView] */
+        Page_FileView_: {
+            /** Items */
+            items: components["schemas"]["FileView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[MemberView] */
+        Page_MemberView_: {
+            /** Items */
+            items: components["schemas"]["MemberView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[NodeView] */
+        Page_NodeView_: {
+            /** Items */
+            items: components["schemas"]["NodeView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[ProjectView] */
+        Page_ProjectView_: {
+            /** Items */
+            items: components["schemas"]["ProjectView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[RetainedVolume] */
+        Page_RetainedVolume_: {
+            /** Items */
+            items: components["schemas"]["RetainedVolume"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[Rollout] */
+        Page_Rollout_: {
+            /** Items */
+            items: components["schemas"]["Rollout"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[SiteView] */
+        Page_SiteView_: {
+            /** Items */
+            items: components["schemas"]["SiteView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[Token] */
+        Page_Token_: {
+            /** Items */
+            items: components["schemas"]["Token"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /**
+         * PausableStep
+         * @enum {string}
+         */
+        PausableStep: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services";
+        /**
+         * PausableStep
+         * @enum {string}
+         */
+        PausableStepInput: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services";
+        /**
+         * Phase
+         * @enum {string}
+         */
+        Phase: "Creating" | "Ready" | "Updating" | "Degraded" | "Halted" | "Paused" | "Failed" | "Deleting";
+        /**
+         * Pin
+         * @description What one member's pod is made from.
+         */
+        Pin: {
+            /** Revision */
+            revision: number;
+            state: components["schemas"]["RunState"];
+            resources: components["schemas"]["Resources"];
+            /**
+             * Stamp
+             * @description Equal for two pins exactly when moving from one to the other needs no new pod.
+             */
+            stamp: string;
+        };
+        /**
+         * Plan
+         * @description The answer to `?dryRun=true`. It is advice: the operator asks the engine again before each step.
+         */
+        Plan: {
+            /**
+             * Dryrun
+             * @default true
+             * @constant
+             */
+            dryRun: true;
+            /**
+             * Token
+             * @description Give it with a cluster's write or rollout, to insist on exactly these changes in exactly this order.
+             */
+            token: string;
+            /** Changed */
+            changed: boolean;
+            /**
+             * Changes
+             * @default []
+             */
+            changes: components["schemas"]["FieldChange"][];
+            /**
+             * Files
+             * @default []
+             */
+            files: components["schemas"]["FileDiff"][];
+            /**
+             * Rendered
+             * @description What each member would read, if the write makes a revision.
+             * @default []
+             */
+            rendered: components["schemas"]["RenderedMember"][];
+            /**
+             * Steps
+             * @description In order.
+             * @default []
+             */
+            steps: components["schemas"]["ForecastStep"][];
+            /**
+             * Restarts
+             * @description The members that would get a new pod, in order.
+             * @default []
+             */
+            restarts: string[];
+            /**
+             * Blockers
+             * @description What would hold the steps now.
+             * @default []
+             */
+            blockers: string[];
+            /**
+             * Waiting
+             * @description What would still be held after the steps: by a canary, a halt or a pause.
+             * @default []
+             */
+            waiting: components["schemas"]["Wait"][];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Filewarnings
+             * @description Those of `warnings` that are about a file, with path and line apart.
+             * @default []
+             */
+            fileWarnings: components["schemas"]["FileWarning"][];
+            /**
+             * Notices
+             * @description What the engine wants its users to know.
+             * @default []
+             */
+            notices: string[];
+        };
+        /** PodFacts */
+        PodFacts: {
+            /** Uid */
+            uid: string;
+            /** Stamp */
+            stamp: string;
+            /**
+             * Debug
+             * @default false
+             */
+            debug: boolean;
+            /**
+             * Terminating
+             * @default false
+             */
+            terminating: boolean;
+            /**
+             * Ended
+             * @description The kubelet has given it up for good, as after an eviction for lack of memory.
+             * @default false
+             */
+            ended: boolean;
+            /** Node */
+            node: string | null;
+            /**
+             * Cordoned
+             * @default false
+             */
+            cordoned: boolean;
+            /**
+             * Nodelost
+             * @default false
+             */
+            nodeLost: boolean;
+        };
+        /** PoolDefinition */
+        PoolDefinition: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Order
+             * @description Lower pools are created and updated first.
+             * @default 0
+             */
+            order: number;
+            /** @default Rolling */
+            strategy: components["schemas"]["Strategy"];
+            /**
+             * Replicas
+             * @default 3
+             */
+            replicas: number;
+            /**
+             * Minreplicas
+             * @default 1
+             */
+            minReplicas: number;
+            /**
+             * Maxreplicas
+             * @default 200
+             */
+            maxReplicas: number;
+            /**
+             * Volumes
+             * @description Mount paths by volume name.
+             * @default {
+             *       "data": "/data"
+             *     }
+             */
+            volumes: {
+                [key: string]: string;
+            };
+            /**
+             * Storage
+             * @default 1Gi
+             */
+            storage: string;
+            resources: components["schemas"]["Resources"];
+            /** Minmemory */
+            minMemory: string;
+            /**
+             * Heapshare
+             * @description How much of its memory a member gets as @@{member.heapBytes}.
+             * @default 0.5
+             */
+            heapShare: number;
+        };
+        /** PoolRevision */
+        PoolRevision: {
+            /**
+             * Digest
+             * @description Of the pool's pod template, image included, and of every file.
+             */
+            digest: string;
+            resources: components["schemas"]["Resources"];
+        };
+        /** PoolSpec */
+        PoolSpec: {
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas: number | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage: number | string | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on. Unset: the site's default.
+             */
+            storageClass: string | null;
+            /**
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+        };
+        /** PoolSpec */
+        PoolSpecInput: {
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas?: number | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage?: number | string | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on. Unset: the site's default.
+             */
+            storageClass?: string | null;
+            /**
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources?: components["schemas"]["ResourcesInput"];
+        };
+        /** Preset */
+        Preset: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Spec */
+            spec: {
+                [key: string]: unknown;
+            };
+        };
+        /** ProblemDocument */
+        ProblemDocument: {
+            /**
+             * Type
+             * @default about:blank
+             */
+            type: string;
+            /** Title */
+            title: string;
+            /** Status */
+            status: number;
+            /**
+             * Detail
+             * @description All of it in one sentence.
+             */
+            detail: string;
+            /**
+             * Errors
+             * @default []
+             */
+            errors: components["schemas"]["Cause"][];
+            /**
+             * Blockers
+             * @description Why a step is not safe now.
+             * @default []
+             */
+            blockers: string[];
+            /**
+             * Forcible
+             * @description Whether `?force=true` would override the blockers.
+             * @default false
+             */
+            forcible: boolean;
+            /**
+             * Unavailable
+             * @default null
+             */
+            unavailable: ("Postgres" | "S3" | "kube-apiserver") | null;
+        };
+        /** ProjectBody */
+        ProjectBodyInput: {
+            /**
+             * Site
+             * @description Not needed where there is one site.
+             */
+            site?: string | null;
+            /**
+             * Description
+             * @description Unset: as it was.
+             */
+            description?: string | null;
+        };
+        /** ProjectView */
+        ProjectView: {
+            /** Name */
+            name: string;
+            /** Site */
+            site: string;
+            /** Description */
+            description: string;
+            /** Labels */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Deleting */
+            deleting: boolean;
+        };
+        /** RenderedFile */
+        RenderedFile: {
+            /** Path */
+            path: string;
+            /**
+             * Content
+             * @description With secrets masked. Unset for a binary file, and once the plan has grown too large.
+             */
+            content: string | null;
+        };
+        /** RenderedMember */
+        RenderedMember: {
+            /** Name */
+            name: string;
+            /** Files */
+            files: components["schemas"]["RenderedFile"][];
+        };
+        /** RequestBody */
+        RequestBodyInput: {
+            /**
+             * Poduid
+             * @description The pod that you are looking at. With it, repeating the call can never hit that pod's successor.
+             */
+            podUid?: string | null;
+        };
+        /**
+         * Resources
+         * @description CPU and memory for the `engine` container.
+         */
+        Resources: {
+            /** @default {} */
+            requests: components["schemas"]["Amounts"];
+            /** @default {} */
+            limits: components["schemas"]["Amounts"];
+        };
+        /**
+         * Resources
+         * @description CPU and memory for the `engine` container.
+         */
+        ResourcesInput: {
+            /** @default {} */
+            requests?: components["schemas"]["AmountsInput"];
+            /** @default {} */
+            limits?: components["schemas"]["AmountsInput"];
+        };
+        /** ResourcesPatch */
+        ResourcesPatchInput: {
+            requests?: components["schemas"]["AmountsPatchInput"] | null;
+            limits?: components["schemas"]["AmountsPatchInput"] | null;
+        };
+        /** RetainedVolume */
+        RetainedVolume: {
+            /** Name */
+            name: string;
+            /** Cluster */
+            cluster: string;
+            /**
+             * Clusterexists
+             * @description If so, its member was scaled away, and scaling out takes the volume up again.
+             */
+            clusterExists: boolean;
+            /** Engine */
+            engine: string | null;
+            /** Member */
+            member: string | null;
+            /** Capacity */
+            capacity: string | null;
+            /** Storageclass */
+            storageClass: string | null;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Deleting */
+            deleting: boolean;
+        };
+        /**
+         * RevisionSummary
+         * @description As much of a revision as the planner needs.
+         */
+        RevisionSummary: {
+            /** Number */
+            number: number;
+            /** Version */
+            version: string;
+            /**
+             * Content
+             * @description See `content_digest`.
+             */
+            content: string;
+            /** Pools */
+            pools: {
+                [key: string]: components["schemas"]["PoolRevision"];
+            };
+        };
+        /** Rollout */
+        Rollout: {
+            /**
+             * Revision
+             * @description Unset while it is Pending or Refused.
+             */
+            revision: number | null;
+            /** Id */
+            id: string | null;
+            state: components["schemas"]["RolloutState"];
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Author
+             * @description Unset for a change that came through kubectl or Helm.
+             */
+            author: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Createdat */
+            createdAt: string | null;
+            /**
+             * Restores
+             * @description The earlier revision that it repeats.
+             */
+            restores: number | null;
+            /** Version */
+            version: string | null;
+            /** Image */
+            image: string | null;
+            /**
+             * Resources
+             * @description By pool.
+             * @default {}
+             */
+            resources: {
+                [key: string]: components["schemas"]["Resources"];
+            };
+            /**
+             * Files
+             * @description The digest of each file, by path.
+             * @default {}
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * Members
+             * @description Those that are pinned to it now.
+             * @default []
+             */
+            members: string[];
+        };
+        /** RolloutBody */
+        RolloutBodyInput: {
+            /**
+             * Revision
+             * @description Go back to this revision's version, resources and files. Unset: roll out the saved files.
+             */
+            revision?: number | null;
+            /**
+             * Maxupdated
+             * @description A canary: update this many members, then wait.
+             */
+            maxUpdated?: number | null;
+            /**
+             * Note
+             * @description Why, for the history.
+             * @default
+             */
+            note?: string;
+            /**
+             * Token
+             * @description A plan's token: do exactly that, or nothing.
+             */
+            token?: string | null;
+        };
+        /** RolloutSpec */
+        RolloutSpec: {
+            /**
+             * Maxupdated
+             * @description A canary: update this many members, then wait. It holds for one revision, and never for a rollback.
+             */
+            maxUpdated: number | null;
+            /**
+             * Id
+             * @description Names this change in the history. A new id also makes an unchanged maxUpdated hold again.
+             */
+            id: string | null;
+            /**
+             * Restores
+             * @description With a new id and the spec of an earlier revision: go back to that revision's image and pod template too.
+             */
+            restores: number | null;
+        };
+        /** RolloutSpec */
+        RolloutSpecInput: {
+            /**
+             * Maxupdated
+             * @description A canary: update this many members, then wait. It holds for one revision, and never for a rollback.
+             */
+            maxUpdated?: number | null;
+            /**
+             * Id
+             * @description Names this change in the history. A new id also makes an unchanged maxUpdated hold again.
+             */
+            id?: string | null;
+            /**
+             * Restores
+             * @description With a new id and the spec of an earlier revision: go back to that revision's image and pod template too.
+             */
+            restores?: number | null;
+        };
+        /**
+         * RolloutState
+         * @enum {string}
+         */
+        RolloutState: "Pending" | "Refused" | "Progressing" | "Canary" | "Paused" | "Halted" | "Complete" | "Superseded";
+        /**
+         * RunState
+         * @enum {string}
+         */
+        RunState: "Running" | "Stopped" | "Debug";
+        /**
+         * RunState
+         * @enum {string}
+         */
+        RunStateInput: "Running" | "Stopped" | "Debug";
+        /** SavedFile */
+        SavedFile: {
+            /**
+             * Version
+             * @description 0 is the engine's default.
+             */
+            version: number;
+            /**
+             * Digest
+             * @description Unset for a version that deleted the file. If the engine has a default for it, that stands in again.
+             */
+            digest: string | null;
+            /** Size */
+            size: number;
+            /** Author */
+            author: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Createdat */
+            createdAt: string | null;
+            /** Path */
+            path: string;
+            source: components["schemas"]["FileSource"];
+            /** Readonly */
+            readOnly: boolean;
+            /** @description Against the revision that the cluster runs, or is rolling out. */
+            state: components["schemas"]["FileState"];
+            /** Warnings */
+            warnings: components["schemas"]["FileWarning"][];
+        };
+        /** SiteView */
+        SiteView: {
+            /** Name */
+            name: string;
+            /**
+             * Heartbeatat
+             * @description When its mirror was last known to be current.
+             */
+            heartbeatAt: string | null;
+            /**
+             * Stale
+             * @description What is shown of this site may be out of date.
+             */
+            stale: boolean;
+        };
+        /**
+         * Spec
+         * @description The base spec. An engine may add fields, which its catalog entry's `specSchema` describes.
+         */
+        Spec: {
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas: number | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage: number | string | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on. Unset: the site's default.
+             */
+            storageClass: string | null;
+            /**
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+            /**
+             * Version
+             * @description Unset: the engine's default when the cluster is created, and unchanged from then on.
+             */
+            version: string | null;
+            /**
+             * Pools
+             * @description The engine's other pools.
+             * @default {}
+             */
+            pools: {
+                [key: string]: components["schemas"]["PoolSpec"];
+            };
+            /**
+             * @default {
+             *       "files": {},
+             *       "secrets": []
+             *     }
+             */
+            config: components["schemas"]["ConfigSpec"];
+            /**
+             * Members
+             * @description By member name.
+             * @default {}
+             */
+            members: {
+                [key: string]: components["schemas"]["MemberSpec"];
+            };
+            /** @default {} */
+            rollout: components["schemas"]["RolloutSpec"];
+            /**
+             * Paused
+             * @description Holds everything automatic, recreating a lost pod included. The engine's own failover goes on.
+             * @default false
+             */
+            paused: boolean;
+            /**
+             * Pausedsteps
+             * @description Holds only these steps.
+             * @default []
+             */
+            pausedSteps: components["schemas"]["PausableStep"][];
+            /**
+             * Dependson
+             * @description Clusters in this project that cannot be deleted while this one exists.
+             * @default []
+             */
+            dependsOn: string[];
+            /**
+             * @description Whether volumes and credentials outlive the cluster.
+             * @default Retain
+             */
+            deletionPolicy: components["schemas"]["DeletionPolicy"];
+            /**
+             * Adoptvolumes
+             * @description Take over the volumes and credentials that a deleted cluster of this name left.
+             * @default false
+             */
+            adoptVolumes: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * Spec
+         * @description The base spec. An engine may add fields, which its catalog entry's `specSchema` describes.
+         */
+        SpecInput: {
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas?: number | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage?: number | string | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on. Unset: the site's default.
+             */
+            storageClass?: string | null;
+            /**
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources?: components["schemas"]["ResourcesInput"];
+            /**
+             * Version
+             * @description Unset: the engine's default when the cluster is created, and unchanged from then on.
+             */
+            version?: string | null;
+            /**
+             * Pools
+             * @description The engine's other pools.
+             * @default {}
+             */
+            pools?: {
+                [key: string]: components["schemas"]["PoolSpecInput"];
+            };
+            /**
+             * @default {
+             *       "files": {},
+             *       "secrets": []
+             *     }
+             */
+            config?: components["schemas"]["ConfigSpecInput"];
+            /**
+             * Members
+             * @description By member name.
+             * @default {}
+             */
+            members?: {
+                [key: string]: components["schemas"]["MemberSpecInput"];
+            };
+            /** @default {} */
+            rollout?: components["schemas"]["RolloutSpecInput"];
+            /**
+             * Paused
+             * @description Holds everything automatic, recreating a lost pod included. The engine's own failover goes on.
+             * @default false
+             */
+            paused?: boolean;
+            /**
+             * Pausedsteps
+             * @description Holds only these steps.
+             * @default []
+             */
+            pausedSteps?: components["schemas"]["PausableStepInput"][];
+            /**
+             * Dependson
+             * @description Clusters in this project that cannot be deleted while this one exists.
+             * @default []
+             */
+            dependsOn?: string[];
+            /**
+             * @description Whether volumes and credentials outlive the cluster.
+             * @default Retain
+             */
+            deletionPolicy?: components["schemas"]["DeletionPolicyInput"];
+            /**
+             * Adoptvolumes
+             * @description Take over the volumes and credentials that a deleted cluster of this name left.
+             * @default false
+             */
+            adoptVolumes?: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * Strategy
+         * @enum {string}
+         */
+        Strategy: "Rolling" | "Together";
+        /** StreamFrame */
+        StreamFrame: {
+            /**
+             * Cursor
+             * @description Reconnect with the last one that you saw.
+             */
+            cursor: number;
+            /**
+             * Type
+             * @description After `resync`, read your lists again: changes were missed. `heartbeat` comes only if it was asked for.
+             * @enum {string}
+             */
+            type: "changed" | "deleted" | "resync" | "heartbeat";
+            /**
+             * Group
+             * @default null
+             */
+            group: string | null;
+            /**
+             * Kind
+             * @description A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Project, Engine, Node or Site.
+             * @default null
+             */
+            kind: string | null;
+            /**
+             * Project
+             * @default null
+             */
+            project: string | null;
+            /**
+             * Name
+             * @default null
+             */
+            name: string | null;
+            /**
+             * Uid
+             * @default null
+             */
+            uid: string | null;
+            /**
+             * Clusteruid
+             * @description Of the cluster that it is, or belongs to.
+             * @default null
+             */
+            clusterUid: string | null;
+            /**
+             * Object
+             * @description As GET gives it. Pods and volumes have Kubernetes' own shape.
+             * @default null
+             */
+            object: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /**
+         * TerminalEnd
+         * @description The only text frame from the terminal, and its last. Output comes in binary frames.
+         */
+        TerminalEnd: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "exit" | "error";
+            /**
+             * Code
+             * @default null
+             */
+            code: number | null;
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+        };
+        /**
+         * TerminalInput
+         * @description A text frame to the terminal. A binary frame is input as it stands.
+         */
+        TerminalInput: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "input";
+            /** Data */
+            data: string;
+        };
+        /** TerminalResize */
+        TerminalResize: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "resize";
+            /** Columns */
+            columns: number;
+            /** Rows */
+            rows: number;
+        };
+        /** Token */
+        Token: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Expiresat */
+            expiresAt: string | null;
+        };
+        /** UpdateBody */
+        UpdateBodyInput: {
+            /**
+             * Maxupdated
+             * @description A canary: update this many members, then wait.
+             */
+            maxUpdated?: number | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
+        /**
+         * Verdict
+         * @description An engine's answer to "may this member stop now?". It may, unless there is a blocker.
+         */
+        Verdict: {
+            /**
+             * Blockers
+             * @default []
+             */
+            blockers: string[];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+        };
+        /** Version */
+        Version: {
+            /** Version */
+            version: string;
+            /**
+             * Upgradesfrom
+             * @description The versions that can move here in one rollout, older or newer.
+             * @default []
+             */
+            upgradesFrom: string[];
+        };
+        /**
+         * Wait
+         * @description A step that is due, and what holds it.
+         */
+        Wait: {
+            /** Action */
+            action: string;
+            /** Member */
+            member: string | null;
+            /** Reasons */
+            reasons: string[];
+            /**
+             * Forcible
+             * @description Whether a Force request for the member would let it through.
+             * @default false
+             */
+            forcible: boolean;
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    healthz: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    readyz: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    metrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    login: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LoginInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    logout: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getMe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listTokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Token_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    createToken: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTokenInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    revokeToken: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listEngines: {
+        parameters: {
+            query?: {
+                site?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_EngineView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getEngine: {
+        parameters: {
+            query?: {
+                site?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EngineView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchEngine: {
+        parameters: {
+            query?: {
+                site?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EnginePatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EngineView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listSites: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SiteView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ProjectView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putProject: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ProjectBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteProject: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listClusters: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                site?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ClusterView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjectClusters: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ClusterView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getCluster: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putCluster: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Why, for the history. */
+                note?: string;
+            };
+            header?: {
+                /** @description Only create. */
+                "If-None-Match"?: "*" | null;
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClusterBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteCluster: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchCluster: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Why, for the history. */
+                note?: string;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClusterPatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getConnection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listMembers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MemberView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchMember: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["MemberPatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    restartMember: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RequestBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    switchoverMember: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RequestBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    rebuildMember: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RequestBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    forceMember: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RequestBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    updateCluster: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["UpdateBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getLogs: {
+        parameters: {
+            query?: {
+                follow?: boolean;
+                /** @description Of the container before its last restart. */
+                previous?: boolean;
+                /** @description How many of the last lines. */
+                tail?: number;
+                container?: string;
+            };
+            header?: never;
+            path: {
+                member: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getFile: {
+        parameters: {
+            query?: {
+                /** @description A saved version; 0 is the default. */
+                version?: number | null;
+                /** @description As that revision froze it. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    saveFile: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFile"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteFile: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFile"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listFileVersions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileVersion_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    diffFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileDiff_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listRollouts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Rollout_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    startRollout: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RolloutBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rollout"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rollout"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    continueRollout: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ContinueBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rollout"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listEvents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_EventView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listVolumes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RetainedVolume_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteVolume: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                volume: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetainedVolume"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listNodes: {
+        parameters: {
+            query?: {
+                site?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_NodeView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listAudit: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                cluster?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AuditEntry_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+}

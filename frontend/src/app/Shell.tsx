@@ -1,0 +1,92 @@
+import {
+  AppstoreOutlined,
+  CloudServerOutlined,
+  DatabaseOutlined,
+  FolderOutlined,
+  HddOutlined,
+} from '@ant-design/icons';
+import { Alert } from 'antd';
+import { useTranslation } from 'react-i18next';
+import { Link, Outlet, useLocation } from 'react-router';
+import { useFleet, useSites } from '@/api/catalog';
+import { Account } from '@/features/session/Account';
+import { useMe } from '@/features/session/me';
+import { LinkContext, useStream } from '@/live/link';
+import { Failure, Loading } from '@/ui/Loaded';
+import { Status } from '@/ui/Status';
+import { Brand } from './Brand';
+import { PreferenceButtons } from './PreferenceButtons';
+import './shell.css';
+
+const SECTIONS = [
+  { to: '/', title: 'fleet.title', Icon: DatabaseOutlined, admin: false },
+  { to: '/nodes', title: 'nodes.title', Icon: CloudServerOutlined, admin: true },
+  { to: '/volumes', title: 'volumes.section', Icon: HddOutlined, admin: false },
+  { to: '/engines', title: 'engines.title', Icon: AppstoreOutlined, admin: false },
+  { to: '/projects', title: 'projects.title', Icon: FolderOutlined, admin: false },
+] as const;
+
+export function Shell() {
+  const { t } = useTranslation();
+  const fleet = useFleet();
+  const link = useStream(fleet.data);
+  const staleSites = useSites().data?.filter((site) => site.stale) ?? [];
+  const state = link === 'live' && staleSites.length > 0 ? 'stale' : link;
+
+  return (
+    <LinkContext value={link}>
+      <div className="shell">
+        <a href="#main" className="skip">
+          {t('skip')}
+        </a>
+        <aside className="sidebar">
+          <Brand />
+          <Navigation />
+          <footer>
+            <div className="row">
+              <span className="grow" role="status">
+                <Status tone={({ connecting: 'muted', live: 'good', stale: 'warn', lost: 'bad' } as const)[state]}>
+                  {t(`link.${state}`)}
+                </Status>
+              </span>
+              <PreferenceButtons />
+            </div>
+            <Account />
+          </footer>
+        </aside>
+        <main id="main" tabIndex={-1}>
+          <div className="banners">
+            {state === 'lost' && <Alert banner type="error" title={t('link.lost.banner')} />}
+            {state === 'stale' &&
+              staleSites.map(({ name }) => <Alert key={name} banner title={t('link.stale.banner', { name })} />)}
+          </div>
+          {/* Pages read only once the fleet is listed, so that the stream reports every change after their reads. */}
+          {fleet.data ? (
+            <Outlet />
+          ) : (
+            <div className="page">
+              {fleet.error ? <Failure error={fleet.error} retry={fleet.refetch} /> : <Loading />}
+            </div>
+          )}
+        </main>
+      </div>
+    </LinkContext>
+  );
+}
+
+function Navigation() {
+  const { t } = useTranslation();
+  const { pathname } = useLocation();
+  const me = useMe().data;
+  const current = SECTIONS.find(({ to }) => to === pathname) ?? SECTIONS[0];
+  return (
+    <nav>
+      {SECTIONS.filter(({ admin }) => !admin || me?.admin).map(({ to, title, Icon }) => (
+        <Link key={to} to={to} aria-current={to === current.to ? 'page' : undefined}>
+          <Icon aria-hidden />
+          {t(title)}
+        </Link>
+      ))}
+    </nav>
+  );
+}

@@ -1,0 +1,54 @@
+import { lazy } from 'react';
+import { createBrowserRouter } from 'react-router';
+import { ClusterPage } from '@/features/cluster/ClusterPage';
+import { EventsTab } from '@/features/cluster/Events';
+import { OverviewTab } from '@/features/cluster/OverviewTab';
+import { CreatePage } from '@/features/create/CreatePage';
+import { EnginesPage } from '@/features/engines/EnginesPage';
+import { FleetPage } from '@/features/fleet/FleetPage';
+import { LogsTab } from '@/features/logs/LogsTab';
+import { NodesPage } from '@/features/nodes/NodesPage';
+import { ProjectsPage } from '@/features/projects/ProjectsPage';
+import { RolloutsTab } from '@/features/rollouts/RolloutsTab';
+import { SignedIn } from '@/features/session/SignedIn';
+import { VolumesPage } from '@/features/volumes/VolumesPage';
+import { Broken, NotFound } from './DeadEnds';
+import { Shell } from './Shell';
+
+const ConfigTab = lazy(async () => ({ default: (await import('@/features/config/ConfigTab')).ConfigTab }));
+const TerminalTab = lazy(async () => ({ default: (await import('@/features/terminal/TerminalTab')).TerminalTab }));
+
+const pages = [
+  { index: true, Component: FleetPage },
+  { path: 'create', Component: CreatePage },
+  { path: 'nodes', Component: NodesPage },
+  { path: 'volumes', Component: VolumesPage },
+  { path: 'engines', Component: EnginesPage },
+  { path: 'projects', Component: ProjectsPage },
+  {
+    path: 'projects/:project/clusters/:name',
+    Component: ClusterPage,
+    children: [
+      { index: true, Component: OverviewTab },
+      { path: 'config', Component: ConfigTab },
+      { path: 'rollouts', Component: RolloutsTab },
+      { path: 'events', Component: EventsTab },
+      { path: 'logs', Component: LogsTab },
+      { path: 'terminal', Component: TerminalTab },
+    ],
+  },
+  { path: '*', Component: NotFound },
+];
+
+export const router = createBrowserRouter([
+  {
+    element: (
+      <SignedIn>
+        <Shell />
+      </SignedIn>
+    ),
+    ErrorBoundary: Broken,
+    // A page that breaks leaves the navigation standing.
+    children: [{ ErrorBoundary: Broken, children: pages }],
+  },
+]);

@@ -1,0 +1,43 @@
+import { EllipsisOutlined } from '@ant-design/icons';
+import { Button, Dropdown } from 'antd';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { PauseDialog, ResourcesDialog, ScaleDialog, VersionDialog } from './changes';
+import { useSubject } from './context';
+import { DeleteDialog } from './DeleteDialog';
+
+const DIALOGS = {
+  scale: ScaleDialog,
+  resources: ResourcesDialog,
+  version: VersionDialog,
+  pause: PauseDialog,
+  delete: DeleteDialog,
+};
+
+export function ClusterActions() {
+  const { t } = useTranslation();
+  const { cluster } = useSubject();
+  const [open, setOpen] = useState<keyof typeof DIALOGS>();
+  const Dialog = open && DIALOGS[open];
+  const going = cluster.status.phase === 'Deleting';
+  return (
+    <>
+      {(['scale', 'resources', 'version', 'pause'] as const).map((change) => (
+        <Button key={change} disabled={going} onClick={() => setOpen(change)}>
+          {t(`change.${change}`)}
+        </Button>
+      ))}
+      <Dropdown
+        autoFocus
+        trigger={['click']}
+        disabled={going}
+        menu={{
+          items: [{ key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') }],
+        }}
+      >
+        <Button icon={<EllipsisOutlined />} aria-label={t('cluster.more')} />
+      </Dropdown>
+      {Dialog && <Dialog onClose={() => setOpen(undefined)} />}
+    </>
+  );
+}

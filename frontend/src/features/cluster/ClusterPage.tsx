@@ -1,0 +1,77 @@
+import { Suspense } from 'react';
+import { useTranslation } from 'react-i18next';
+import { Link, NavLink, Outlet, useParams } from 'react-router';
+import { useEngineOf, useEngines, useFleet } from '@/api/catalog';
+import { sentence } from '@/i18n/format';
+import { useIsStale } from '@/live/link';
+import { Loaded, Loading } from '@/ui/Loaded';
+import { Blank, Page } from '@/ui/Page';
+import { ClusterActions } from './ClusterActions';
+import { SubjectContext } from './context';
+import { Flags, PhaseStatus } from './Signs';
+
+const TABS = ['overview', 'config', 'rollouts', 'events', 'logs', 'terminal'] as const;
+
+export function ClusterPage() {
+  const { t } = useTranslation();
+  const { project = '', name = '' } = useParams();
+  const engines = useEngines();
+  const engineOf = useEngineOf();
+  const isStale = useIsStale();
+  const cluster = useFleet().data?.clusters.find(
+    ({ metadata }) => metadata.namespace === project && metadata.name === name,
+  );
+  if (!cluster) {
+    return (
+      <Blank title={t('cluster.missing', { project, name })} hint={t('cluster.missing.hint')}>
+        <Link to="/">{t('toClusters')}</Link>
+      </Blank>
+    );
+  }
+
+  const engine = engineOf(cluster);
+  const subject = engine ? { cluster, engine, stale: isStale(cluster) } : null;
+  const summary = [
+    `${engine?.title ?? cluster.kind} ${cluster.status.version ?? ''}`,
+    sentence(cluster.status.message) || t('cluster.unseen'),
+  ];
+  return (
+    <SubjectContext key={cluster.metadata.uid} value={subject}>
+      <Page
+        title={name}
+        trail={
+          <>
+            <Link to="/">{t('fleet.title')}</Link>/<Link to={`/?project=${project}`}>{project}</Link>
+          </>
+        }
+        beside={
+          <>
+            <PhaseStatus cluster={cluster} />
+            <Flags cluster={cluster} />
+          </>
+        }
+        summary={summary.join(' · ')}
+        actions={subject && <ClusterActions />}
+      >
+        {subject ? (
+          <>
+            <nav className="tabs" aria-label={name}>
+              {TABS.map((tab) => (
+                <NavLink key={tab} end to={tab === 'overview' ? '.' : tab}>
+                  {t(`tab.${tab}`)}
+                </NavLink>
+              ))}
+            </nav>
+            <Suspense fallback={<Loading />}>
+              <Outlet />
+            </Suspense>
+          </>
+        ) : (
+          <Loaded query={engines}>
+            {() => <Blank title={t('cluster.noEngine', { kind: cluster.kind })} hint={t('engines.none.hint')} />}
+          </Loaded>
+        )}
+      </Page>
+    </SubjectContext>
+  );
+}

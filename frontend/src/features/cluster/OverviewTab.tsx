@@ -1,0 +1,81 @@
+import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router';
+import { MembersPanel } from '@/features/members/MembersPanel';
+import { Progress } from '@/features/rollouts/Progress';
+import { Facts, Panel } from '@/ui/Page';
+import { Chip } from '@/ui/Status';
+import { Time } from '@/ui/Time';
+import { Attention } from './Attention';
+import { ConnectionPanel } from './ConnectionPanel';
+import { clusterAddress, useSubject } from './context';
+import { RecentEvents } from './Events';
+
+export function OverviewTab() {
+  return (
+    <>
+      <Attention />
+      <Progress />
+      <MembersPanel />
+      <div className="overview">
+        <div className="stack">
+          <ConnectionPanel />
+          <About />
+        </div>
+        <RecentEvents />
+      </div>
+    </>
+  );
+}
+
+function About() {
+  const { t } = useTranslation();
+  const { cluster, engine } = useSubject();
+  const { metadata, spec, status } = cluster;
+  const links = (names: string[]) =>
+    names.length > 0 && (
+      <div className="row">
+        {names.map((name) => (
+          <Link key={name} to={clusterAddress(metadata.namespace, name)}>
+            {name}
+          </Link>
+        ))}
+      </div>
+    );
+  const labels = Object.entries(metadata.labels).map(([key, value]) => (
+    <Chip key={key}>
+      {key}={value}
+    </Chip>
+  ));
+  return (
+    <Panel title={t('cluster.about')}>
+      <div className="stack">
+        <Facts
+          items={[
+            [t('site'), cluster.site],
+            [t('revision'), status.revision],
+            [t('created'), <Time key="created" value={metadata.creationTimestamp} />],
+            [t('cluster.policy'), t(`cluster.policy.${spec.deletionPolicy}`)],
+            [t('cluster.dependsOn'), links(spec.dependsOn)],
+            [t('cluster.dependents'), links(status.dependents)],
+            [
+              t('cluster.labels'),
+              labels.length > 0 && (
+                <div key="labels" className="row">
+                  {labels}
+                </div>
+              ),
+            ],
+          ]}
+        />
+        {/* The operator reports a notice that depends on the cluster's size as a warning. */}
+        {engine.notices
+          .filter((notice) => notice.belowReplicas === null)
+          .map(({ message }) => (
+            <p key={message} className="notice">
+              {message}
+            </p>
+          ))}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,23 @@
+import { createContext, use } from 'react';
+import type { Cluster, Engine } from '@/api/models';
+
+export interface Subject {
+  cluster: Cluster;
+  engine: Engine;
+  /** What is known of the cluster may no longer be true. */
+  stale: boolean;
+}
+
+export const SubjectContext = createContext<Subject | null>(null);
+
+/** The cluster whose page this is. */
+export function useSubject(): Subject {
+  const subject = use(SubjectContext);
+  if (!subject) throw new Error('useSubject is for the pages of a cluster');
+  return subject;
+}
+
+export const clusterAddress = (project: string, name: string) => `/projects/${project}/clusters/${name}`;
+
+export const tabAddress = ({ metadata }: Cluster, tab: string) =>
+  `${clusterAddress(metadata.namespace, metadata.name)}/${tab}`;

@@ -1,0 +1,25 @@
+export const texts = {
+  'engines.title': ['Engines', '引擎'],
+  'engines.summary': ['The kinds of service that operators have published.', '各 Operator 已发布的服务类型。'],
+  'engines.none': ['The catalog is empty', '引擎目录为空'],
+  'engines.none.hint': ['An engine appears once its operator runs.', '对应的 Operator 运行后，引擎就会出现。'],
+  'engines.kind': ['Kind', '资源类型'],
+  'engines.versions': ['Versions', '版本'],
+  'engines.capabilities': ['Can', '能力'],
+  'engines.pause': ['Pause', '暂停'],
+  'engines.pause.title': ['Pause {{engine}}', '暂停 {{engine}}'],
+  'engines.pause.intro': [
+    'For every cluster of this engine, nothing automatic happens, and a lost pod is not recreated. The engine’s own failover goes on.',
+    '该引擎的所有集群都不再执行自动操作，丢失的 Pod 也不会重建。引擎自身的故障转移不受影响。',
+  ],
+  'engines.resume': ['Resume', '恢复'],
+  'engines.resume.title': ['Resume {{engine}}', '恢复 {{engine}}'],
+  'engines.resume.intro': [
+    'Whatever was held goes ahead, in every cluster that is not paused itself.',
+    '所有未单独暂停的集群将继续执行被搁置的操作。',
+  ],
+  'capability.Switchover': ['Switch over', '主从切换'],
+  'capability.Membership': ['Join and drain', '成员加入与迁出'],
+  'capability.Rebuild': ['Rebuild from peers', '从其他成员重建'],
+  'capability.Synchronous': ['Replicate synchronously', '同步复制'],
+} as const;

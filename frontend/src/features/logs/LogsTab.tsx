@@ -1,0 +1,131 @@
+import { DownloadOutlined, SearchOutlined } from '@ant-design/icons';
+import { Button, Checkbox, Input } from 'antd';
+import { useLayoutEffect, useRef, useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { at } from '@/api/client';
+import { useSubject } from '@/features/cluster/context';
+import { ContainerPicker, type Picked } from '@/features/members/ContainerPicker';
+import { download } from '@/ui/download';
+import { Failure, Loading } from '@/ui/Loaded';
+import { Blank } from '@/ui/Page';
+import { Status } from '@/ui/Status';
+import { useSearchParam } from '@/ui/useSearchParam';
+import './logs.css';
+import { useLog, type Source } from './useLog';
+
+export function LogsTab() {
+  return <ContainerPicker>{(picked) => <Logs {...picked} />}</ContainerPicker>;
+}
+
+function Logs({ member, container, picker }: Picked) {
+  const { t } = useTranslation();
+  const { cluster } = useSubject();
+  const [search, setSearch] = useSearchParam('search');
+  const [wantsPrevious, setPrevious] = useSearchParam('previous');
+  const [wantsFollow, setFollow] = useState(true);
+  const [attempt, setAttempt] = useState(0);
+  const previous = Boolean(wantsPrevious) && container.restarts > 0;
+  const source = {
+    ...at(cluster),
+    member: member.name,
+    container: container.name,
+    previous,
+    follow: wantsFollow && !previous,
+  };
+  return (
+    <>
+      <div className="bar">
+        {picker}
+        <Checkbox checked={source.follow} disabled={previous} onChange={(event) => setFollow(event.target.checked)}>
+          {t('logs.follow')}
+        </Checkbox>
+        <Checkbox
+          checked={previous}
+          disabled={container.restarts === 0}
+          onChange={(event) => setPrevious(event.target.checked ? 'true' : '')}
+        >
+          {t('logs.previous')}
+        </Checkbox>
+        <span className="grow" />
+        <Input
+          className="filter"
+          allowClear
+          prefix={<SearchOutlined aria-hidden className="muted" />}
+          aria-label={t('logs.search')}
+          placeholder={t('logs.search')}
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      </div>
+      {/* A new pod, or a container that has started again, has a log of its own. */}
+      <Lines
+        key={JSON.stringify([source, member.podUid, container.restarts, container.reason, attempt])}
+        source={source}
+        search={search}
+        onRetry={() => setAttempt(attempt + 1)}
+      />
+    </>
+  );
+}
+
+function Lines({ source, search, onRetry }: { source: Source; search: string; onRetry: () => void }) {
+  const { t } = useTranslation();
+  const { tail, state, error } = useLog(source);
+  const view = useRef<HTMLDivElement>(null);
+  const atEnd = useRef(true);
+  const lines = tail.lines.at(-1) ? tail.lines : tail.lines.slice(0, -1);
+  const shown = lines
+    .map((text, index) => ({ text, number: tail.first + index }))
+    .filter(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
+
+  useLayoutEffect(() => {
+    if (atEnd.current) view.current?.scrollTo({ top: view.current.scrollHeight });
+  }, [tail, search]);
+
+  if (state === 'loading') return <Loading />;
+  return (
+    <>
+      {error && (
+        <div className="failure">
+          <Failure error={error} retry={onRetry} />
+        </div>
+      )}
+      <div
+        ref={view}
+        className="log mono"
+        role="log"
+        aria-live="off"
+        aria-label={t('tab.logs')}
+        tabIndex={0}
+        onScroll={({ currentTarget: box }) =>
+          (atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < 24)
+        }
+      >
+        {shown.map(({ text, number }) => (
+          <div key={number} data-line={number}>
+            {text}
+          </div>
+        ))}
+        {shown.length === 0 && !error && <Blank title={t(lines.length > 0 ? 'logs.noMatch' : 'logs.empty')} />}
+      </div>
+      <div className="bar foot">
+        <Status tone={state === 'open' ? 'busy' : 'muted'}>
+          {t(state === 'open' ? 'logs.following' : source.follow ? 'logs.ended' : 'logs.snapshot')}
+        </Status>
+        <span className="grow muted">{t('logs.count', { shown: shown.length, all: lines.length })}</span>
+        {state === 'ended' && (
+          <Button size="small" onClick={onRetry}>
+            {t('reload')}
+          </Button>
+        )}
+        <Button
+          size="small"
+          icon={<DownloadOutlined aria-hidden />}
+          onClick={() => download(`${source.member}-${source.container}.log`, tail.lines.join('\n'))}
+        >
+          {t('download')}
+        </Button>
+      </div>
+    </>
+  );
+}

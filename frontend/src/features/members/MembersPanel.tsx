@@ -1,0 +1,195 @@
+import { EllipsisOutlined } from '@ant-design/icons';
+import { Button, Dropdown, type TableColumnsType } from 'antd';
+import { useState } from 'react';
+import { useTranslation } from 'react-i18next';
+import { useNavigate } from 'react-router';
+import type { Member } from '@/api/models';
+import { tabAddress, useSubject } from '@/features/cluster/context';
+import { HEALTH_TONES, LiveStatus } from '@/features/cluster/Signs';
+import { sentence } from '@/i18n/format';
+import { DataTable } from '@/ui/DataTable';
+import { Loaded } from '@/ui/Loaded';
+import { Blank, Panel } from '@/ui/Page';
+import { Chip } from '@/ui/Status';
+import { Time } from '@/ui/Time';
+import { ActionDialog } from './ActionDialog';
+import { actionsFor, type Action } from './actions';
+import { useMembers } from './useMembers';
+
+export function MembersPanel() {
+  const { t } = useTranslation();
+  const { cluster } = useSubject();
+  const [chosen, choose] = useState<{ member: Member; action: Action }>();
+
+  const columns: TableColumnsType<Member> = [
+    { title: t('member'), className: 'nowrap', render: (_, { name }) => <strong>{name}</strong> },
+    {
+      title: t('role'),
+      render: (_, { role, leader }) =>
+        role ? <Chip tone={leader ? 'accent' : 'muted'}>{role}</Chip> : <span className="muted">–</span>,
+    },
+    { title: t('health'), width: '30%', render: (_, member) => <Health member={member} /> },
+    {
+      title: t('revision'),
+      className: 'nowrap',
+      render: (_, { revision }) =>
+        revision === cluster.status.revision ? (
+          revision
+        ) : (
+          <Chip tone="warn" title={t('member.behind')}>
+            {revision}
+          </Chip>
+        ),
+    },
+    {
+      title: t('node'),
+      className: 'nowrap',
+      render: (_, { node, ip, nodeLost, cordoned }) => (
+        <span title={ip ?? undefined}>
+          {node ?? '–'}{' '}
+          {nodeLost ? (
+            <Chip tone="bad">{t('nodes.lost')}</Chip>
+          ) : (
+            cordoned && <Chip tone="warn">{t('nodes.cordoned')}</Chip>
+          )}
+        </span>
+      ),
+    },
+    { title: t('member.resources'), className: 'nowrap', render: (_, member) => <Amounts member={member} /> },
+    { title: t('volume'), className: 'nowrap', render: (_, member) => <Volume member={member} /> },
+    {
+      title: t('member.started'),
+      className: 'nowrap muted',
+      render: (_, { startedAt, restarts }) => (
+        <>
+          <Time value={startedAt} />{' '}
+          {restarts > 0 && <Chip tone="warn">{t('member.restarts', { count: restarts })}</Chip>}
+        </>
+      ),
+    },
+    {
+      title: <span className="unseen">{t('actions')}</span>,
+      align: 'right',
+      width: 48,
+      render: (_, member) => <Menu member={member} onChoose={(action) => choose({ member, action })} />,
+    },
+  ];
+
+  return (
+    <Panel
+      flush
+      title={t('members')}
+      actions={
+        <span className="muted">
+          {t('member.serving', { ready: cluster.status.readyReplicas, all: cluster.status.replicas })}
+        </span>
+      }
+    >
+      <Loaded query={useMembers()}>
+        {(members) => (
+          <DataTable
+            rowKey="name"
+            rows={members}
+            columns={columns}
+            blank={<Blank title={t('member.none')} hint={t('member.none.hint')} />}
+          />
+        )}
+      </Loaded>
+      {chosen && <ActionDialog {...chosen} onClose={() => choose(undefined)} />}
+    </Panel>
+  );
+}
+
+function Health({ member }: { member: Member }) {
+  const { t } = useTranslation();
+  const { stale, cluster } = useSubject();
+  const { operation } = cluster.status;
+  const { state, health, message, lastLog, waiting, requests } = member;
+  const step = (action: string) => t(`step.${action}`, { defaultValue: action });
+  const request = requests.at(-1);
+  const reasons = [
+    state === 'Running' && message,
+    operation?.member === member.name && `${step(operation.action)}: ${operation.error ?? operation.reason}`,
+    ...waiting.map((wait) => t('member.waits', { step: step(wait.action), reasons: wait.reasons.join('; ') })),
+    (request?.outcome === 'Refused' || request?.outcome === 'Expired') &&
+      t(`request.${request.outcome}`, { action: request.action, message: request.message }),
+  ];
+  return (
+    <>
+      <LiveStatus stale={stale} tone={state === 'Running' ? HEALTH_TONES[health] : 'warn'}>
+        {t(`health.${state === 'Running' ? health : state}`)}
+      </LiveStatus>
+      {reasons.map(
+        (reason, index) =>
+          reason && (
+            <div key={index} className="muted breakable">
+              {sentence(reason)}
+            </div>
+          ),
+      )}
+      {lastLog && cluster.status.halt?.member !== member.name && (
+        <details>
+          <summary className="muted">{t('member.lastLog')}</summary>
+          <pre className="snippet">{lastLog}</pre>
+        </details>
+      )}
+    </>
+  );
+}
+
+function Amounts({ member: { resources, spec } }: { member: Member }) {
+  const { t } = useTranslation();
+  const { requests, limits } = resources;
+  const own = [spec.resources.requests, spec.resources.limits].some(({ cpu, memory }) => cpu ?? memory);
+  return (
+    <>
+      {limits.cpu ?? requests.cpu ?? '–'} <span className="muted">/</span> {limits.memory ?? requests.memory ?? '–'}{' '}
+      {own && <Chip title={t('member.own.hint')}>{t('member.own')}</Chip>}
+    </>
+  );
+}
+
+function Volume({ member: { storage, capacity, volumeProblem } }: { member: Member }) {
+  if (storage && capacity && storage !== capacity) {
+    return (
+      <span title={volumeProblem ?? undefined}>
+        {capacity} → {storage}
+      </span>
+    );
+  }
+  return capacity ?? <span className="muted">{storage ?? '–'}</span>;
+}
+
+function Menu({ member, onChoose }: { member: Member; onChoose: (action: Action) => void }) {
+  const { t } = useTranslation();
+  const navigate = useNavigate();
+  const { cluster, engine } = useSubject();
+  const looks = (['logs', 'terminal'] as const).map((tab) => ({
+    key: tab,
+    label: t(`tab.${tab}`),
+    disabled: member.podUid === null,
+    onClick: () => void navigate(`${tabAddress(cluster, tab)}?member=${member.name}`),
+  }));
+  const actions = actionsFor(member, engine, cluster.status.operation).map((action) => ({
+    key: action,
+    label: t(`action.${action}`),
+    danger: action === 'rebuild' || action === 'force',
+    onClick: () => onChoose(action),
+  }));
+  return (
+    <Dropdown
+      autoFocus
+      destroyOnHidden
+      trigger={['click']}
+      placement="bottomRight"
+      menu={{ items: [...looks, { type: 'divider' }, ...actions] }}
+    >
+      <Button
+        type="text"
+        size="small"
+        icon={<EllipsisOutlined />}
+        aria-label={t('member.actions', { name: member.name })}
+      />
+    </Dropdown>
+  );
+}

@@ -1,0 +1,40 @@
+/** What a frame means for the query cache. */
+
+import type { QueryKey } from '@tanstack/react-query';
+import type { Fleet } from '@/api/catalog';
+import { keys } from '@/api/keys';
+import type { Cluster, Frame } from '@/api/models';
+
+const isCluster = (frame: Frame) => frame.uid !== null && frame.uid === frame.clusterUid;
+
+/** Clusters are patched in place: a fleet is too large to list again at each change. */
+export function patched(fleet: Fleet, frames: Frame[]): Fleet {
+  const news = frames.filter((frame) => isCluster(frame) && frame.cursor > fleet.cursor);
+  if (news.length === 0) return fleet;
+  const clusters = new Map(fleet.clusters.map((cluster) => [cluster.metadata.uid, cluster]));
+  for (const { type, uid, object } of news) {
+    if (type === 'deleted') clusters.delete(uid ?? '');
+    else if (object) clusters.set(uid ?? '', object as Cluster);
+  }
+  return { ...fleet, clusters: [...clusters.values()] };
+}
+
+/** All else is read again, and only if a page shows it. */
+export function outdatedBy(frame: Frame): QueryKey[] {
+  const parts = (...names: Parameters<typeof keys.of>[1][]) =>
+    names.map((name) => keys.of(frame.clusterUid ?? '', name));
+  const volumes = keys.volumes(frame.project ?? '');
+  if (isCluster(frame)) return [...parts('members', 'rollouts', 'files'), volumes, keys.nodes];
+  const byKind: Record<string, QueryKey[]> = {
+    Pod: parts('members'),
+    PersistentVolumeClaim: [volumes],
+    Event: parts('events'),
+    File: parts('files'),
+    Rollout: parts('rollouts', 'files'),
+    Project: [keys.projects],
+    Engine: [keys.engines],
+    Node: [keys.nodes],
+    Site: [keys.sites],
+  };
+  return byKind[frame.kind ?? ''] ?? [];
+}
