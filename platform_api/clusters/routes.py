@@ -81,7 +81,7 @@ async def put_cluster(
     spec = _spec_of(sent)
 
     async def edit(draft: Draft) -> None:
-        if only_new and draft.exists:
+        if only_new and "uid" in draft.resource["metadata"]:
             raise Problem.of_field("metadata.name", f"project {project} already has a cluster {name}", 412)
         draft.resource["spec"] = {key: draft.spec[key] for key in _KEPT_BY_PUT if key in draft.spec} | spec
         draft.canary_given = True
