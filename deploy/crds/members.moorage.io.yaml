@@ -92,8 +92,6 @@ spec:
                 type: string
               storage:
                 type: string
-              storageClass:
-                type: string
               template:
                 description: The whole pod, frozen.
                 type: object

@@ -357,6 +357,10 @@ spec:
                           items:
                             type: string
                           type: array
+                        noRebuild:
+                          description: Why the cluster would not get over the loss of this member's volume. No force overrides
+                            it.
+                          type: string
                         warnings:
                           items:
                             type: string
@@ -468,6 +472,9 @@ spec:
                     storage:
                       description: The size asked for.
                       type: string
+                    volumeGoing:
+                      description: Its claim was deleted, and lasts only as long as this pod.
+                      type: boolean
                     volumeProblem:
                       type: string
                   required:
@@ -540,6 +547,9 @@ spec:
                     begun:
                       description: Whether its step has been recorded. If the pod is gone after that, the request did it.
                       type: boolean
+                    digest:
+                      description: Of the request that is answered, so that an id can be used again for another.
+                      type: string
                     id:
                       type: string
                     member:
@@ -552,6 +562,9 @@ spec:
                       - Done
                       - Refused
                       - Expired
+                      type: string
+                    step:
+                      description: 'For Force: the one step that it let through.'
                       type: string
                   required:
                   - id

@@ -10,7 +10,6 @@ from operators.runtime.templates import member_template
 from platform_core.kube.kinds import MEMBER, POD, PVC, Json
 from platform_core.planner import steps
 from platform_core.resources import names
-from platform_core.resources.cluster import resolve_pools
 from platform_core.resources.member import MemberRecord
 from platform_core.resources.revision import Pin
 from platform_core.resources.spec import RunState
@@ -76,14 +75,12 @@ class Hands:
                 await self._delete_pod(footprint)
 
     async def _create(self, step: steps.Create) -> None:
-        pool = resolve_pools(self._look.context.catalog, self._cluster.spec)[step.pool]
         record = MemberRecord(
             cluster=self._cluster.name,
             pool=step.pool,
             ordinal=step.ordinal,
-            volumes=list(pool.definition.volumes),
+            volumes=list(self._look.context.catalog.pool(step.pool).volumes),
             storage=step.storage,
-            storage_class=pool.storage_class,
             **self._frozen(step.pool, step.ordinal, step.pin),
         )
         metadata = self._hosting.metadata(self._cluster, step.member)

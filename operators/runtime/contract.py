@@ -169,7 +169,7 @@ class Engine(ABC, Generic[S]):
         raise self._lacks("hand over")
 
     async def join(self, context: Context, survey: S, member: Peer) -> Progress:
-        """With Capability.MEMBERSHIP. It is called until `observe` reports the member as Joined."""
+        """With Capability.MEMBERSHIP. It is called from when the member has a role until it is Joined."""
         raise self._lacks("join a member")
 
     async def drain(self, context: Context, survey: S, member: Peer) -> Progress:

@@ -115,9 +115,12 @@ class Footprint:
     def _unschedulable(self) -> Diagnosis | None:
         scheduled = self._condition("PodScheduled")
         why = scheduled.get("message", "").partition(" preemption:")[0]
-        # A scheduler that has not yet seen a new claim, or its new volume, says so for a moment.
-        if scheduled.get("reason") != "Unschedulable" or "unbound immediate" in why or "not found" in why:
+        if scheduled.get("reason") != "Unschedulable":
             return None
+        # A scheduler that has not yet seen a new claim, or its new volume, says so for a moment.
+        if "unbound immediate" in why or "not found" in why:
+            wanted = next((claim["spec"].get("storageClassName") for claim in self.claims), None)
+            return Diagnosis(Health.RECOVERING, f"it waits for a volume of the storage class {wanted or '(none)'}")
         homes = {annotation(claim, "volume.kubernetes.io/selected-node") for claim in self.claims} - {None}
         if homes and "volume" in why.lower() and "affinity" in why:
             return Diagnosis(

@@ -9,7 +9,7 @@ from platform_core.kube.errors import Conflict, Forbidden, Invalid, NotFound
 from platform_core.kube.kinds import MEMBER, POD, PVC, Json
 from platform_core.planner.situation import pause_reason
 from platform_core.resources import names
-from platform_core.resources.cluster import Cluster
+from platform_core.resources.cluster import Cluster, resolve_pools
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import byte_count
 from platform_core.resources.spec import PausableStep, RunState
@@ -36,9 +36,10 @@ class MemberReconciler:
             return None
 
         before = MemberReport.model_validate(member.get("status", {}))
+        cluster = Cluster.parse(resource)
         try:
-            volume_problem = await self._resize_claims(member, record)
-            launched, pod_problem = await self._ensure_pod(member, record, Cluster.parse(resource), before.launched)
+            volume_problem = await self._adjust_claims(member, record, cluster)
+            launched, pod_problem = await self._ensure_pod(member, record, cluster, before.launched)
             report = MemberReport(launched=launched, pod_problem=pod_problem, volume_problem=volume_problem)
             if report != before:
                 body = member | {"status": report.wire()}
@@ -83,7 +84,7 @@ class MemberReconciler:
             name = names.claim_name(volume, member["metadata"]["name"])
             claim = await self._hosting.kube.find(PVC, cluster.project, name)
             if claim is None:
-                await self._hosting.create(PVC, _claim(member, record, name))
+                await self._hosting.create(PVC, _claim(member, record, name, self._class(record, cluster)))
                 if member.get("status", {}).get("launched") and not only_if_pending:
                     await self._hosting.announce(
                         cluster, "EmptyVolume", f"{name} was gone, and starts empty", warning=True
@@ -93,30 +94,32 @@ class MemberReconciler:
             elif label(claim, names.CLUSTER_UID) != cluster.uid:
                 raise Forbidden(403, "Forbidden", f"the volume {name} belongs to something else")
 
-    async def _resize_claims(self, member: Json, record: MemberRecord) -> str | None:
+    def _class(self, record: MemberRecord, cluster: Cluster) -> str:
+        return resolve_pools(self._hosting.published, cluster.spec)[record.pool].storage_class or ""
+
+    async def _adjust_claims(self, member: Json, record: MemberRecord, cluster: Cluster) -> str | None:
         """Returns why Kubernetes refuses, if it does."""
+        wanted = byte_count(record.storage or "0")
         for volume in record.volumes:
             name = names.claim_name(volume, member["metadata"]["name"])
-            claim = self._hosting.caches.owned[PVC].get(member["metadata"]["namespace"], name)
-            if claim and not deleting(claim) and label(claim, names.CLUSTER_UID) == label(member, names.CLUSTER_UID):
+            claim = self._hosting.caches.owned[PVC].get(cluster.project, name)
+            if claim is None or deleting(claim) or label(claim, names.CLUSTER_UID) != cluster.uid:
+                continue
+            requested = byte_count(claim["spec"]["resources"]["requests"]["storage"])
+            capacity = claim.get("status", {}).get("capacity", {}).get("storage")
+            if capacity is None:
+                if wanted < requested or annotation(claim, names.ASKED_CLASS) != self._class(record, cluster):
+                    await self._discard_unbound(claim)
+                continue
+            # Kubernetes lets a request be withdrawn only to a size above the present capacity.
+            floor = byte_count(capacity) + 1
+            if wanted > requested or max(wanted, floor) < requested:
+                size = record.storage if wanted > requested or wanted >= floor else str(floor)
                 try:
-                    await self._resize(claim, byte_count(record.storage or "0"), record)
+                    await self._hosting.patch(PVC, claim, {"spec": {"resources": {"requests": {"storage": size}}}})
                 except (Forbidden, Invalid) as refusal:
                     return refusal.message
         return None
-
-    async def _resize(self, claim: Json, wanted: int, record: MemberRecord) -> None:
-        requested = byte_count(claim["spec"]["resources"]["requests"]["storage"])
-        capacity = claim.get("status", {}).get("capacity", {}).get("storage")
-        if capacity is None:
-            if wanted < requested and not claim["spec"].get("volumeName"):
-                await self._discard_unbound(claim)
-            return
-        # Kubernetes lets a request be withdrawn only to a size above the present capacity.
-        floor = byte_count(capacity) + 1
-        if wanted > requested or max(wanted, floor) < requested:
-            size = record.storage if wanted > requested or wanted >= floor else str(floor)
-            await self._hosting.patch(PVC, claim, {"spec": {"resources": {"requests": {"storage": size}}}})
 
     async def _discard_unbound(self, claim: Json) -> None:
         """A claim that never got a volume cannot be changed, and holds no data. The cache alone does not prove that."""
@@ -138,9 +141,9 @@ def _pod(member: Json, record: MemberRecord) -> Json:
     return pod
 
 
-def _claim(member: Json, record: MemberRecord, name: str) -> Json:
+def _claim(member: Json, record: MemberRecord, name: str, storage_class: str) -> Json:
     spec: Json = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": record.storage}}}
-    if record.storage_class:
-        spec["storageClassName"] = record.storage_class
-    metadata = member["metadata"]
-    return {"metadata": {"namespace": metadata["namespace"], "name": name, "labels": metadata["labels"]}, "spec": spec}
+    if storage_class:
+        spec["storageClassName"] = storage_class
+    metadata = {key: member["metadata"][key] for key in ("namespace", "labels")}
+    return {"metadata": metadata | {"name": name, "annotations": {names.ASKED_CLASS: storage_class}}, "spec": spec}

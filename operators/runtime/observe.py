@@ -43,7 +43,7 @@ def _footprints(hosting: Hosting, claims: list[Json], pods: list[Json], members:
     for member in sorted(members, key=lambda member: (member["spec"]["pool"], member["spec"]["ordinal"])):
         name, pod = member["metadata"]["name"], by_owner.get(member["metadata"]["uid"])
         node = hosting.caches.nodes.get(None, pod["spec"].get("nodeName", "")) if pod else None
-        own = [claim for claim in claims if label(claim, names.MEMBER) == name and not deleting(claim)]
+        own = [claim for claim in claims if label(claim, names.MEMBER) == name]
         found[name] = Footprint(member, pod, node, own)
     return found
 
@@ -98,6 +98,7 @@ def _status(name: str, footprint: Footprint, report: Report) -> MemberStatus:
         storage=record.storage,
         capacity=footprint.capacity,
         volume_problem=footprint.volume_problem,
+        volume_going=footprint.pod is not None and any(map(deleting, footprint.claims)),
     )
 
 

@@ -85,8 +85,9 @@ def forecast(engine: EngineSpec, cluster: Cluster, now: datetime, files: Mapping
                 break
             status = mended
 
+    as_it_is = Situation(engine, replace(cluster, status=present), now)
     return Forecast(
-        steps=[_describe(present, s) for s in steps if isinstance(s, MemberStep) and not isinstance(s, Repin)],
+        steps=[_describe(as_it_is, s) for s in steps if isinstance(s, MemberStep) and not isinstance(s, Repin)],
         waiting=status.waiting,
         refusals=[ack for ack in refusals if ack.action is not Action.FORCE],
         warnings=summary.warnings(Situation(engine, replace(cluster, status=status), now)),
@@ -120,7 +121,8 @@ def _with_proposed_revision(situation: Situation, files: Mapping[str, str] | Non
     return status.model_copy(update=change | {"update_waiting": status.update_waiting and like is not None})
 
 
-def _describe(present: ClusterStatus, step: MemberStep) -> ForecastStep:
+def _describe(situation: Situation, step: MemberStep) -> ForecastStep:
+    present = situation.status
     member = present.member(step.member)
     blockers: list[str] = []
     warnings: list[str] = []
@@ -134,7 +136,7 @@ def _describe(present: ClusterStatus, step: MemberStep) -> ForecastStep:
         if member.serving and not isinstance(step, HandOver):
             warnings = member.can_stop.warnings
         forced = present.operation and present.operation.forced and present.operation.member == member.name
-        if forced:
+        if forced or (forcible and gate.force_request(situation, member, step.action)):
             blockers, warnings = [], [*warnings, *(f"forced, although {blocker}" for blocker in blockers)]
     return ForecastStep(
         action=step.action,
@@ -212,6 +214,7 @@ def _new_pod(member: MemberStatus, pin: Pin) -> dict[str, object]:
     return {
         "pin": pin,
         "pod": None if pin.state is RunState.STOPPED else pod,
+        "volume_going": False,
         "health": Health.SERVING if pin.state is RunState.RUNNING else Health.UNKNOWN,
         "leader": False,
     }

@@ -26,6 +26,12 @@ def objections(member: MemberStatus) -> list[str]:
         return []
     if member.health is Health.RECOVERING:
         return [f"{member.name} is recovering, and would have to start over: {member.message}"]
+    return serving_objections(member)
+
+
+def serving_objections(member: MemberStatus) -> list[str]:
+    if member.volume_going:
+        return [f"the volume of {member.name} is being deleted, and goes with its pod; rebuild the member"]
     return member.can_stop.blockers
 
 
@@ -33,15 +39,15 @@ def admit(
     situation: Situation, member: MemberStatus, step: Disruption, blockers: Sequence[str], *, force: bool = False
 ) -> Disruption | Wait:
     """The step itself, the handover that must come before it, or the wait for `blockers`."""
-    forced_by = _force_request(situation, member)
-    if blockers and not (force or forced_by):
+    forced_by = force_request(situation, member, step.action)
+    if (force or forced_by) and (blockers or _hand_over_failed(situation, member)):
+        return replace(step, forced=True, force_request=forced_by)
+    if blockers:
         return Wait(action=step.action, member=member.name, reasons=list(blockers), forcible=True)
-    if blockers or (forced_by and _hand_over_failed(situation, member)):
-        return replace(step, forced=True, request=step.request or forced_by)
     if can_hand_over(situation, member) and not isinstance(step, HandOver):
         reason = f"it leads, and has to go: {step.reason}"
-        return HandOver(member=member.name, pod_uid=step.pod_uid, reason=reason, request=step.request or forced_by)
-    return replace(step, request=step.request or forced_by)
+        return HandOver(member=member.name, pod_uid=step.pod_uid, reason=reason, request=step.request)
+    return step
 
 
 def can_hand_over(situation: Situation, member: MemberStatus) -> bool:
@@ -53,9 +59,12 @@ def can_hand_over(situation: Situation, member: MemberStatus) -> bool:
     )
 
 
-def _force_request(situation: Situation, member: MemberStatus) -> str | None:
+def force_request(situation: Situation, member: MemberStatus, action: str) -> str | None:
+    """An open Force request for this pod, unless it has been spent on another step."""
+    spent = {ack.id for ack in situation.status.requests if ack.step not in (None, action)}
     for id_, request in situation.open_requests.items():
-        if (request.action, request.member, request.pod_uid) == (Action.FORCE, member.name, member.pod_uid):
+        meant = (request.action, request.member, request.pod_uid) == (Action.FORCE, member.name, member.pod_uid)
+        if meant and id_ not in spent:
             return id_
     return None
 

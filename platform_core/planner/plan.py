@@ -26,6 +26,7 @@ def plan(engine: EngineSpec, cluster: Cluster, now: datetime) -> Plan:
     status = cluster.status.model_copy(
         update={
             "canary": rollout.canary(before),
+            "requests": requests.still_asked(cluster),
             "halt": rollout.halt(before),
             "founders": {} if cluster.status.bootstrapped else before.sizes,
         }
@@ -38,12 +39,13 @@ def plan(engine: EngineSpec, cluster: Cluster, now: datetime) -> Plan:
         *rollout.ended_pods(situation),
         *rollout.repairs(situation),
         *scaling.grow(situation),
-        *scaling.membership(situation),
         *eviction.hand_overs(situation),
+        *scaling.membership(situation),
         *rollout.steps(situation),
         *scaling.shrink(situation),
     ]
-    exclusive = next((step for step in proposals if isinstance(step, Exclusive)), None)
+    candidates = [step for step in proposals if isinstance(step, Exclusive)]
+    exclusive = next((s for s in candidates if isinstance(s, Disruption) and s.forced), next(iter(candidates), None))
     disruption = exclusive if isinstance(exclusive, Disruption) else None
     conclusions = {
         "operation": _operation(disruption, status.operation) if disruption else None,
@@ -61,7 +63,7 @@ def _operation(step: Disruption, earlier: Operation | None) -> Operation:
         member=step.member,
         pod_uid=step.pod_uid,
         reason=step.reason,
-        request=step.request,
+        request=step.request or step.force_request,
         forced=step.forced,
         error=earlier.error if earlier and (earlier.member, earlier.pod_uid) == (step.member, step.pod_uid) else None,
     )

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from platform_core.planner import gate
 from platform_core.planner.situation import Situation
-from platform_core.planner.steps import Disruption, HandOver, Proposal, Rebuild, Replace
+from platform_core.planner.steps import Disruption, HandOver, PrepareRollout, Proposal, Rebuild, Replace
+from platform_core.resources.base import fingerprint
+from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import Capability
 from platform_core.resources.requests import Acknowledgement, Action, Outcome, Request
 from platform_core.resources.status import MemberStatus, Wait
@@ -26,13 +28,23 @@ def steps(situation: Situation) -> Iterator[Proposal]:
             case Action.SWITCHOVER:
                 step = HandOver(member=name, pod_uid=pod_uid, request=id_, reason="a switchover was requested")
                 blockers = member.can_stop.blockers
-            case Action.REBUILD:
+            case Action.REBUILD if not _rebuilding(member):
                 # Even a failed member asks: its volume may hold what no other does.
                 step = Rebuild(member=name, pod_uid=pod_uid, request=id_, reason="a rebuild was requested")
                 blockers = member.can_stop.blockers
             case _:
                 continue
         yield gate.admit(situation, member, step, blockers, force=request.force)
+
+
+def _rebuilding(member: MemberStatus) -> bool:
+    return member.volume_going and member.pod is not None and member.pod.terminating and not member.pod.node_lost
+
+
+def still_asked(cluster: Cluster) -> list[Acknowledgement]:
+    """The answers whose annotation is still the one that was answered."""
+    digests = {id_: _digest(request) for id_, request in cluster.requests.items()}
+    return [ack for ack in cluster.status.requests if digests.get(ack.id) == ack.digest]
 
 
 def acknowledgements(
@@ -42,23 +54,25 @@ def acknowledgements(
     earlier = {ack.id: ack for ack in situation.status.requests}
     answers = []
     for id_, request in situation.cluster.requests.items():
-        if id_ in earlier and earlier[id_].outcome is not Outcome.WAITING:
-            answers.append(earlier[id_])
-        elif isinstance(request, str):
-            answers.append(Acknowledgement(id=id_, outcome=Outcome.REFUSED, message=f"cannot be read: {request}"))
-        else:
+        ack = earlier.get(id_) or Acknowledgement(id=id_, outcome=Outcome.WAITING, digest=_digest(request))
+        change: dict[str, object] = {}
+        if isinstance(request, str):
+            change = {"outcome": Outcome.REFUSED, "message": f"cannot be read: {request}"}
+        elif ack.outcome is Outcome.WAITING:
             outcome, message = _settled(situation, id_, request) or _pending(situation, id_, request, proposals)
-            begun = _begun(situation, id_) or (taken is not None and taken.request == id_ and _fulfils(taken, request))
-            answers.append(
-                Acknowledgement(
-                    id=id_, action=request.action, member=request.member, outcome=outcome, message=message, begun=begun
-                )
-            )
+            change = {"action": request.action, "member": request.member, "outcome": outcome, "message": message}
+            if taken and taken.force_request == id_:
+                change |= {"begun": True, "step": taken.action}
+            elif (
+                taken and taken.request == id_ and isinstance(taken, HandOver) == (request.action is Action.SWITCHOVER)
+            ):
+                change |= {"begun": True}
+        answers.append(ack.model_copy(update=change))
     return answers
 
 
-def _fulfils(step: Disruption, request: Request) -> bool:
-    return request.action in (Action.SWITCHOVER, Action.FORCE) or not isinstance(step, HandOver)
+def _digest(request: Request | str) -> str:
+    return fingerprint(request if isinstance(request, str) else request.given())
 
 
 def _begun(situation: Situation, id_: str) -> bool:
@@ -76,7 +90,8 @@ def _settled(situation: Situation, id_: str, request: Request) -> tuple[Outcome,
         return (Outcome.DONE, "") if begun else (Outcome.REFUSED, f"{member.name} no longer has the pod that was meant")
     if request.action is Action.SWITCHOVER and not member.leader and begun:
         return Outcome.DONE, ""
-    refusal = None if begun and request.action is Action.SWITCHOVER else _refusal(situation, request.action, member)
+    past_refusing = begun and (request.action is Action.SWITCHOVER or _rebuilding(member))
+    refusal = None if past_refusing else _refusal(situation, request.action, member)
     return (Outcome.REFUSED, refusal) if refusal else None
 
 
@@ -95,6 +110,8 @@ def _refusal(situation: Situation, action: Action, member: MemberStatus) -> str 
             return f"{title} cannot rebuild a member from its peers"
         case Action.REBUILD if alone:
             return f"no other member is serving, so {member.name} may hold the last copy of the data"
+        case Action.REBUILD:
+            return member.can_stop.no_rebuild
     return None
 
 
@@ -104,10 +121,11 @@ def _pending(situation: Situation, id_: str, request: Request, proposals: list[P
         return Outcome.EXPIRED, last or "it expired before it could be carried out"
     if request.action is Action.UPDATE:
         return Outcome.WAITING, situation.status.revision_problem or ""
-    if any(isinstance(step, Disruption) and step.request == id_ for step in proposals):
+    if any(isinstance(step, Disruption) and id_ in (step.request, step.force_request) for step in proposals):
         return Outcome.WAITING, ""
-    if request.action is Action.FORCE and not _begun(situation, id_):
+    if request.action is Action.FORCE and not any(isinstance(step, PrepareRollout) for step in proposals):
         # Left open, it would let through some later step that nobody has looked at.
-        return Outcome.REFUSED, f"no step waits at the gate for {request.member}"
+        unused = Outcome.REFUSED, f"no step waits at the gate for {request.member}"
+        return (Outcome.DONE, "") if _begun(situation, id_) else unused
     waits = [wait for wait in proposals if isinstance(wait, Wait) and wait.member == request.member]
     return Outcome.WAITING, "; ".join(waits[0].reasons) if waits else ""

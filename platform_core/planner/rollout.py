@@ -24,12 +24,12 @@ def canary(situation: Situation) -> Canary | None:
 
 
 def halt(situation: Situation) -> Halt | None:
-    """A halt lasts until its member serves, so neither a crash loop's restarts nor debug mode lift it."""
+    """A halt lasts until its member serves, so neither a crash loop's restarts, debug mode nor scale-in lift it."""
     if not situation.trying:
         return None
     earlier = situation.status.halt
     culprit = situation.status.member(earlier.member) if earlier else None
-    if earlier and culprit and not culprit.serving and earlier.revision == situation.wanted.number:
+    if earlier and not (culprit and culprit.serving) and earlier.revision == situation.wanted.number:
         return earlier
     for member in situation.status.members:
         on_its_pin = member.pod is None or member.pod.stamp == member.pin.stamp
@@ -109,7 +109,8 @@ def _move(situation: Situation, member: MemberStatus, queued: bool = False) -> I
     step = Replace(member=member.name, pod_uid=member.pod_uid, pin=target, reason=_reason(member, target))
     blockers = [] if _follows_its_pool(situation, member) else _blockers(situation, member, queued)
     unprepared = rolls and situation.status.prepared_revision != target.revision
-    if unprepared and not blockers and member.health is not Health.FAILED:
+    admitted = not blockers or gate.force_request(situation, member, step.action)
+    if unprepared and admitted and member.health is not Health.FAILED:
         yield PrepareRollout(revision=target.revision, reason=f"revision {target.revision} is about to roll out")
     else:
         yield gate.admit(situation, member, step, blockers)
@@ -148,7 +149,7 @@ def _blockers(situation: Situation, member: MemberStatus, queued: bool) -> list[
         return []
     down = [other for other in situation.status.members if other.running and not other.serving]
     waits = [f"{other.name} is not serving: {other.message}" for other in down]
-    return waits or (["another member goes first"] if queued else member.can_stop.blockers)
+    return waits or (["another member goes first"] if queued else gate.serving_objections(member))
 
 
 def _reason(member: MemberStatus, pin: Pin) -> str:

@@ -67,8 +67,7 @@ def membership(situation: Situation) -> Iterator[Proposal]:
             Join(member=member.name, reason="the engine does not count it as a member yet")
             for member in situation.staying
             if member.membership is Membership.OUTSIDE
-            and member.health in (Health.SERVING, Health.RECOVERING)
-            and member.live_pod
+            and member.role is not None  # One that cannot even follow would hold up the steps that could mend it.
             and situation.runs(member)
         ]
     cluster = situation.cluster.name

@@ -84,6 +84,8 @@ class Disruption(Exclusive):
     pod_uid: str | None
     request: str | None = None
     forced: bool = False
+    force_request: str | None = None
+    """The Force request that let it through."""
 
 
 @dataclass(frozen=True, kw_only=True)

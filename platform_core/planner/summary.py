@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from platform_core.planner import gate
 from platform_core.planner.plan import Plan
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import MemberStep
@@ -35,6 +36,8 @@ def warnings(situation: Situation) -> list[str]:
     found = [notice.message for notice in situation.engine.notices if size < (notice.below_replicas or 0)]
     for member in situation.status.members:
         wanted = wanted_storage(situation.engine, situation.cluster, member.pool, member.name)
+        if member.volume_going and member.live_pod:
+            found += gate.serving_objections(member)
         if member.volume_problem:
             found.append(f"the volume of {member.name} cannot grow to {member.storage}: {member.volume_problem}")
         elif member.storage and byte_count(wanted) < byte_count(member.storage):

@@ -20,7 +20,6 @@ class MemberRecord(Model):
     """The whole pod, frozen."""
     volumes: list[str] = []
     storage: str | None = None
-    storage_class: str | None = None
 
 
 class MemberReport(Model):

@@ -55,6 +55,10 @@ class Acknowledgement(Model):
     message: str = ""
     begun: bool = False
     """Whether its step has been recorded. If the pod is gone after that, the request did it."""
+    step: str | None = None
+    """For Force: the one step that it let through."""
+    digest: str = ""
+    """Of the request that is answered, so that an id can be used again for another."""
 
 
 def read_requests(annotations: Mapping[str, str]) -> dict[str, Request | str]:

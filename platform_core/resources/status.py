@@ -30,6 +30,8 @@ class Verdict(Model):
 
     blockers: list[str] = []
     warnings: list[str] = []
+    no_rebuild: str | None = None
+    """Why the cluster would not get over the loss of this member's volume. No force overrides it."""
 
 
 class PodFacts(Model):
@@ -65,6 +67,8 @@ class MemberStatus(Model):
     capacity: str | None = None
     """The size that its volume has."""
     volume_problem: str | None = None
+    volume_going: bool = False
+    """Its claim was deleted, and lasts only as long as this pod."""
 
     @property
     def serving(self) -> bool:

@@ -60,12 +60,11 @@ def planned(cluster):
 @contextlib.contextmanager
 def unplanned(cluster):
     cluster.load.longest_gap = 0
-    yield
-    cluster.ready()
-    lost = cluster.load.lost()
+    with cluster.load.through_a_crash() as lost:
+        yield
+        cluster.ready()
     print(f"lost {len(lost)} acknowledged writes; longest write gap: {cluster.load.longest_gap:.1f} s")
     assert not lost or Capability.SYNCHRONOUS not in cluster.definition.capabilities
-    cluster.load.write_off(lost)
 
 
 def config(cluster, *lines):
@@ -111,15 +110,17 @@ def test_a_fatal_config_halts_at_one_member_and_is_rolled_back_while_that_crash_
     assert pods.restarted == [status.halt.member] * 2
 
 
-def test_an_upgrade_waits_at_its_canary_and_then_goes_on(cluster):
+def test_an_upgrade_waits_at_its_canary_can_be_rolled_back_there_and_then_goes_through(cluster):
     old, new = upgrade_path(cluster)
     cluster.build_image(new)
     with planned(cluster) as pods:
         cluster.change(version=new, rollout={"maxUpdated": 1})
         status = cluster.until(lambda status: status.updated_replicas == 1 and "canary" in status.message)
         assert sorted(status.summary(member.pin.revision).version for member in status.members) == [old, old, new]
-        cluster.change(rollout=None)
-    assert len(pods.restarted) == 3
+        cluster.change(version=old)
+        assert cluster.ready().version == old
+        cluster.change(version=new, rollout=None)
+    assert len(pods.restarted) == 2 + 3
     assert all(f":{new}-" in pod["spec"]["containers"][0]["image"] for pod in cluster.list("pods").values())
 
 

@@ -94,6 +94,17 @@ def test_a_full_volume_grows_and_an_impossible_size_can_be_withdrawn(cluster):
     cluster.exec(member, "rm", "/data/filler", "/data/more")
 
 
+def test_a_member_whose_claim_was_deleted_is_not_restarted_but_can_be_rebuilt(cluster):
+    member = cluster.followers()[0]
+    cluster.kube.delete(f"{cluster.core}/persistentvolumeclaims/data-{member}").raise_for_status()
+    restart = cluster.request("Restart", member)
+    status = cluster.until(lambda status: status.waiting and status.warnings)
+    assert "is being deleted, and goes with its pod" in status.waiting[0].reasons[0]
+    assert cluster.answer(cluster.request("Rebuild", member)).outcome == "Done"
+    assert (cluster.answer(restart).outcome, cluster.ready().warnings) == ("Refused", [])
+    assert [reason for reason, _ in cluster.events()].count("Rebuild") == 1
+
+
 def test_a_paused_engine_recreates_no_lost_pod_but_obeys_an_order(cluster):
     member = cluster.followers()[0]
     try:
@@ -114,7 +125,9 @@ def test_a_paused_engine_recreates_no_lost_pod_but_obeys_an_order(cluster):
 
 
 def test_deletion_keeps_the_data_until_it_is_adopted_or_deleted_on_purpose(clusters):
-    cluster, dependent = clusters("redis", "kept").create(replicas=1), clusters("redis", "dependent")
+    cluster, dependent = clusters("redis", "kept"), clusters("redis", "dependent")
+    cluster.create(replicas=1, storageClass="mistyped").until(lambda status: "storage class mistyped" in status.message)
+    cluster.change(storageClass=None)
     cluster.ready()
     password, claims = cluster.connection()["password"], cluster.claim_uids()
     with Load(cluster) as load:

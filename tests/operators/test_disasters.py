@@ -9,6 +9,7 @@ import sys
 import pytest
 from redis import Redis
 
+from tests.support.waiting import eventually
 from tests.support.witnesses import Load, PodWatch
 
 pytestmark = [pytest.mark.conformance, pytest.mark.timeout(1200)]
@@ -129,10 +130,42 @@ def test_a_recovery_that_outlasts_every_probe_is_reported_and_waited_for(cluster
 def test_a_member_on_a_dead_node_is_reported_and_rebuilt_elsewhere(cluster, sandbox):
     member = cluster.leader()
     node = cluster.status.member(member).pod.node
-    with Load(cluster) as load, sandbox.killed(node):
-        status = cluster.until(lambda status: status.member(member).pod.node_lost and status.ready_replicas == 2)
+    with Load(cluster) as load, contextlib.ExitStack() as outage:
+        with load.through_a_crash():
+            outage.enter_context(sandbox.killed(node))
+            status = cluster.until(lambda status: status.member(member).pod.node_lost and status.ready_replicas == 2)
         assert f"its node {node} is lost" in status.message
-        load.write_off(load.lost())
         assert cluster.answer(cluster.request("Rebuild", member)).outcome == "Done"
         assert cluster.ready().member(member).pod.node != node
         assert load.lost() == set()
+
+
+def test_the_replica_of_a_pair_whose_primary_lost_its_disk_can_be_promoted_by_hand(cluster):
+    cluster.change(replicas=2, pausedSteps=["PodRecovery"])
+    cluster.ready()
+    primary, (replica,) = cluster.leader(), cluster.followers()
+    with Load(cluster) as load, load.through_a_crash():
+        assert "request a switchover" in cluster.exec(replica, "/script/engine/promote", check=False).stderr
+        cluster.crash(primary)
+        cluster.delete_pod(primary, and_volume=True)
+        cluster.until(
+            lambda status: "/script/engine/promote" in status.member(replica).message and not status.member(primary).pod
+        )
+        cluster.exec(replica, "/script/engine/promote")
+        assert cluster.leader() == replica
+        cluster.change(pausedSteps=None)
+        cluster.ready()
+
+
+def test_a_replica_from_outside_holds_up_no_rollout_and_is_not_promoted(cluster, tmp_path):
+    connection = cluster.connection()
+    options = ["--port", "16379", "--replicaof", connection["host"], "6379", "--dir", tmp_path, "--logfile", "log"]
+    secret = ["--masterauth", connection["password"], "--requirepass", connection["password"]]
+    with subprocess.Popen(["redis-server", *options, *secret]) as outsider:
+        try:
+            sentinel = Redis(host=cluster.host(cluster.leader()), port=26379, password=connection["password"])
+            eventually(lambda: len(sentinel.execute_command("SENTINEL", "REPLICAS", cluster.name)) == 3)
+            cluster.change(config=cluster.with_line("redis.conf", "timeout 9"))
+            assert cluster.ready().strangers == []
+        finally:
+            outsider.terminate()

@@ -28,6 +28,41 @@ def test_force_covers_one_step():
     assert len(world.status.waiting) == 1
 
 
+def test_force_does_not_skip_the_engines_preparation():
+    world = with_one_stopped()
+    world.configure("new")
+    world.request("Force", "c-node-1")
+    world.settle()
+    assert [step.action for step in world.taken] == ["PrepareRollout", "Replace"]
+
+
+def test_force_that_was_spent_on_a_handover_lets_no_stop_through():
+    world = with_one_stopped()
+    world.members["c-node-0"].pod.cordoned = True
+    force = world.request("Force", "c-node-0")
+    assert [step.action for step in world.reconcile()] == ["HandOver"]
+    world.change_member("c-node-0", state="Stopped")
+    assert world.settle() == []
+    assert world.answer(force).outcome == "Done"
+
+
+def test_force_releases_a_request_that_waits():
+    world = with_one_stopped()
+    restart = world.request("Restart", "c-node-1")
+    world.settle()
+    force = world.request("Force", "c-node-1")
+    assert world.settle() == [("Replace", "c-node-1")]
+    assert (world.answer(restart).outcome, world.answer(force).outcome) == ("Done", "Done")
+
+
+def test_an_id_that_is_used_again_is_a_new_request():
+    world = running()
+    first = world.request("Restart", "c-node-1")
+    world.settle()
+    world.requests[first] = world.requests.pop(world.request("Restart", "c-node-2"))
+    assert world.settle() == [("Replace", "c-node-2")]
+
+
 def test_force_with_nothing_waiting_is_refused_rather_than_kept_for_later():
     world = with_one_stopped()
     force = world.request("Force", "c-node-1")

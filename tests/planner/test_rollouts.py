@@ -60,6 +60,15 @@ def test_debugging_the_failed_member_does_not_lift_the_halt():
     assert world.status.phase == "Halted"
 
 
+def test_scaling_the_failed_member_away_does_not_lift_the_halt():
+    world = running()
+    world.configure("bad")
+    world.settle()
+    world.change(replicas=2)
+    assert world.settle() == [("Drain", "c-node-2"), ("Remove", "c-node-2")]
+    assert (world.status.phase, pins(world)) == ("Halted", [1, 1])
+
+
 def test_a_canary_waits_and_is_spent_after_one_revision():
     world = running()
     world.configure("first", rollout={"maxUpdated": 1})

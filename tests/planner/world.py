@@ -195,6 +195,7 @@ class World:
             ),
             health=health,
             message=pod.phase if pod else "no pod",
+            role="voter" if member.up and self._quorum() else None,
             leader=self.leader == member.name,
             membership=membership if self._quorum() else Membership.UNKNOWN,
             can_stop=Verdict() if self._may_stop(member) else Verdict(blockers=["the quorum would be lost"]),
@@ -226,7 +227,7 @@ class World:
         if isinstance(step, steps.Rebuild):
             assert any(other.up for other in self._voters() if other is not member), "the last copy was deleted"
         if step.forced:
-            assert step.request in self.requests, "forced, and nobody asked"
+            assert (step.request or step.force_request) in self.requests, "forced, and nobody asked"
         elif member.up and member.joined and not isinstance(step, steps.HandOver):
             assert self._may_stop(member), f"{step} breaks the quorum"
             alone = not any(other.up for other in self._voters() if other.pool == member.pool and other is not member)

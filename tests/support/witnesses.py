@@ -62,8 +62,14 @@ class Load(threading.Thread):
 
         eventually(more, timeout=120, what="writes to be acknowledged")
 
-    def write_off(self, lost):
-        """What an asynchronous engine lost in a crash does not count against it again."""
+    @contextlib.contextmanager
+    def through_a_crash(self):
+        """Gives a set that ends up with what was lost. That may be the last moments' writes, and nothing older."""
+        older, lost = set(self.acknowledged), set()
+        self.flowing()
+        yield lost
+        lost |= self.lost()
+        assert lost.isdisjoint(older)
         self._written_off |= lost
 
     def lost(self):

@@ -56,7 +56,7 @@ def _trouble(
     if own is None:
         return "its Sentinel does not answer"
     if primary is None:
-        return "it waits for a primary"
+        return "it waits for a primary; if none can come back, run /script/engine/promote in the best replica"
     if own.primary != primary or own.failing_over:
         return "a failover is under way"
     if name == primary:

@@ -101,6 +101,8 @@ async def read_sentinel(context: Context, peer: Peer) -> Sentinel | None:
             sentinels = list(map(_fields, await sentinel_command(client, "SENTINELS", name)))
     except (RedisError, OSError):
         return None
+    # Replicas from elsewhere, such as a migration tool's, are none of our business.
+    replicas = [each for each in replicas if each["ip"].partition(".")[2] == peer.host.partition(".")[2]]
     servers = {_member(each["ip"]): _in_touch(each) and _promotable(each) for each in replicas}
     return Sentinel(
         primary=_member(primary["ip"]),

@@ -56,8 +56,6 @@ class ZooKeeperEngine(Engine[ZooKeeperSurvey]):
         return await _reconfigure(context, survey, joining=_voter(member, other_port))
 
     async def join(self, context: Context, survey: ZooKeeperSurvey, member: Peer) -> Progress:
-        if survey.reports[member.name].role is None:
-            return Progress(done=False, message=f"{member.name} synchronizes before it gets a vote")
         return await _reconfigure(context, survey, joining=_voter(member, QUORUM_PORTS[0]))
 
     async def drain(self, context: Context, survey: ZooKeeperSurvey, member: Peer) -> Progress:

@@ -72,7 +72,11 @@ def can_stop(seen: ZooKeeperSurvey, member: MemberStatus, others: Sequence[Membe
     takes_part = seen.reports[member.name].health is Health.SERVING
     left = min(sum(other.serving for other in others), seen.ensemble.synced_voters - takes_part)
     if voters < 3 and left == voters - 1:
-        return Verdict(warnings=[f"a quorum of {voters} needs every voter, so ZooKeeper is down until it is back"])
+        return Verdict(
+            warnings=[f"a quorum of {voters} needs every voter, so ZooKeeper is down until it is back"],
+            # An empty server does not vote, and without a quorum no reconfiguration could take it out either.
+            no_rebuild=f"a quorum of {voters} could never form again without this member's data; scale to 3 first",
+        )
     if left <= voters // 2:
         down = ", ".join(other.name for other in others if not other.serving and other.membership is Membership.JOINED)
         cause = f"with {down} down" if down else "as the leader counts them"

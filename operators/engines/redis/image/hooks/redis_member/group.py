@@ -35,6 +35,8 @@ class Belief:
     """The replicas that it could promote."""
     promoted: str | None
     """The one that it has promoted, while it still points the others there."""
+    outvoted: bool = False
+    """It is out of touch with a majority, which may have chosen another primary without it."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,10 @@ class Group:
     def belief(self, sentinel: Connection) -> Belief:
         primary = _fields(sentinel.call("SENTINEL", "MASTER", self.name))
         replicas = [_fields(each) for each in sentinel.call("SENTINEL", "REPLICAS", self.name)]
+        replicas = [each for each in replicas if each["ip"].partition(".")[2] == self.me.partition(".")[2]]
+        others = [_fields(each)["flags"] for each in sentinel.call("SENTINEL", "SENTINELS", self.name)]
         return Belief(
+            outvoted=len(others) >= 2 and 2 * sum("s_down" in flags for flags in others) > len(others),
             primary=primary["ip"],
             epoch=int(primary["config-epoch"]),
             flags=primary["flags"].split(","),

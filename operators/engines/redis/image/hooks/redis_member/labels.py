@@ -24,6 +24,8 @@ class Standing:
     epoch: int = 0
     rivals: tuple[str, ...] = ()
     """For a primary: the members that may still bear its label, since one that is cut off cannot drop it."""
+    doubtful: bool = False
+    """A primary that may have been replaced keeps the label if it still has it, and never takes it back."""
 
 
 class Labeller(threading.Thread):
@@ -49,6 +51,8 @@ class Labeller(threading.Thread):
             self._changed.wait(delay)
             self._changed.clear()
             standing = self._standing
+            if standing.doubtful:
+                continue
             try:
                 self._write(standing)
             except (OSError, HTTPException) as error:

@@ -1,4 +1,4 @@
-"""Keeps the data when `appendonly` changes between two starts.
+"""Keeps the data when `appendonly` or the version changes between two starts.
 
 Redis reads only the kind of file that is switched on. Left alone, it would start empty when the log is first switched
 on, and from a stale log when that is switched on again.
@@ -6,16 +6,37 @@ on, and from a stale log when that is switched on again.
 
 import glob
 import os
+import re
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from platform_agent.configini.formats import FORMATS
 from platform_agent.configini.render import decode
 
-from .group import DATA, say
+from .group import DATA, HOLDS_DATA, Group, say
 
 CONFIG = Path("/config/redis.conf")
+
+
+def check_format(group: Group, primary: str) -> None:
+    """An older Redis cannot read a newer one's files. A canary that is rolled back fetches the primary's instead."""
+    record = DATA / "version"
+    said = subprocess.run(["redis-server", "--version"], capture_output=True, text=True, check=True).stdout
+    running = re.findall(r" v=(\d+\.\d+)", said)[0]
+    written = (record.read_text() if record.exists() else "") or None
+    if written and [*map(int, written.split("."))] > [*map(int, running.split("."))]:
+        if primary == group.me or not group.is_primary(primary):
+            sys.exit(f"moorage: Redis {running} cannot read the files of {written}, and no primary is there to copy")
+        say(f"Redis {running} cannot read the files of {written}, so it copies the data from {primary}")
+        HOLDS_DATA.unlink(missing_ok=True)
+        shutil.rmtree(DATA / "appendonlydir", ignore_errors=True)
+        for name in ("dump.rdb", "appendonly.aof"):
+            (DATA / name).unlink(missing_ok=True)
+    if written != running:
+        record.write_text(running)
 
 
 def prepare_files(config: Path = CONFIG, data: Path = DATA) -> list[str]:

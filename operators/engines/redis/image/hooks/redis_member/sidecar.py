@@ -13,9 +13,14 @@ from .labels import Labeller, Standing
 from .wire import Connection
 
 TICK_SECONDS = 0.2
-PRIORITY = 100
+PRIORITY = 10
+"""Ahead of Redis's default, which a replica from outside the cluster would have."""
 ORPHANED_SECONDS = 30
 """After so long without its primary, a restarted replica offers the data that it has."""
+TOO_OLD_SECONDS = 300
+"""Older data is never offered: promoting it would wipe out whatever the primary has written since."""
+NEWS_SECONDS = 6
+"""What it takes a Sentinel that is back in touch to hear of a failover."""
 MARK_SECONDS = 10
 
 # Sentinel's own timers, in milliseconds. By default it takes 10 s to notice a replica, and 15 s a new address.
@@ -29,6 +34,7 @@ class Warden:
         self._labeller.start()
         self._connections: dict[int, Connection] = {}
         self._was_primary = False
+        self._doubts_until = 0.0
         self._orphaned_since: float | None = None
 
     def tick(self) -> None:
@@ -63,7 +69,10 @@ class Warden:
         if self._group.me in (belief.primary, belief.promoted):
             self._was_primary = True
             rivals = {belief.primary, *belief.replicas} - {self._group.me}
-            self._labeller.show(Standing("primary", belief.epoch, tuple(sorted(rivals))))
+            if belief.outvoted:
+                self._doubts_until = time.monotonic() + NEWS_SECONDS
+            doubtful = time.monotonic() < self._doubts_until
+            self._labeller.show(Standing("primary", belief.epoch, tuple(sorted(rivals)), doubtful))
             _mark_in_sync()
         elif self._was_primary:
             # The Sentinels would demote it too, but only after seconds, in which every write that it takes is lost.
@@ -85,10 +94,11 @@ class Warden:
                 server.call("CONFIG", "SET", "replica-priority", PRIORITY)
         elif priority == 0 and HOLDS_DATA.exists() and replication["master_sync_in_progress"] == "0":
             self._orphaned_since = self._orphaned_since or time.monotonic()
-            if time.monotonic() - self._orphaned_since > ORPHANED_SECONDS:
-                # Offsets do not survive a restart, so the age of the data decides. The lowest number wins.
-                age = int(max(time.time() - HOLDS_DATA.stat().st_mtime, 0))
-                server.call("CONFIG", "SET", "replica-priority", PRIORITY + 1 + age)
+            waited = time.monotonic() - self._orphaned_since
+            # Offsets do not survive a restart, so age decides: older data is offered later, and ranks lower.
+            age = max(time.time() - waited - HOLDS_DATA.stat().st_mtime, 0)
+            if age < TOO_OLD_SECONDS and waited > ORPHANED_SECONDS + age:
+                server.call("CONFIG", "SET", "replica-priority", PRIORITY + 1 + int(age))
 
 
 def _mark_in_sync() -> None:

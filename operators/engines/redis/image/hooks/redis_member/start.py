@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from .group import HOLDS_DATA, PORT, Belief, Group, say
-from .persistence import CONFIG, prepare_files
+from .persistence import CONFIG, check_format, prepare_files
 
 ALL_SENTINELS_SECONDS = 10
 """How long a former primary hopes to hear from every Sentinel, before it settles for enough of them."""
@@ -49,6 +49,7 @@ def find_primary() -> tuple[Group, str]:
 
 def main() -> None:
     group, primary = find_primary()
+    check_format(group, primary)
     arguments = prepare_files()
     if primary != group.me:
         arguments += ["--replicaof", primary, str(PORT)]
