@@ -740,6 +740,17 @@ export interface components {
              * @default false
              */
             begun: boolean;
+            /**
+             * Step
+             * @description For Force: the one step that it let through.
+             */
+            step: string | null;
+            /**
+             * Digest
+             * @description Of the request that is answered, so that an id can be used again for another.
+             * @default
+             */
+            digest: string;
         };
         /**
          * Action
@@ -1660,6 +1671,12 @@ export interface components {
             capacity: string | null;
             /** Volumeproblem */
             volumeProblem: string | null;
+            /**
+             * Volumegoing
+             * @description Its claim was deleted, and lasts only as long as this pod.
+             * @default false
+             */
+            volumeGoing: boolean;
         };
         /** MemberView */
         MemberView: {
@@ -3048,6 +3065,11 @@ export interface components {
              * @default []
              */
             warnings: string[];
+            /**
+             * Norebuild
+             * @description Why the cluster would not get over the loss of this member's volume. No force overrides it.
+             */
+            noRebuild: string | null;
         };
         /** Version */
         Version: {

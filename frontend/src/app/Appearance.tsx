@@ -1,3 +1,4 @@
+import { LoadingOutlined } from '@ant-design/icons';
 import { App, ConfigProvider } from 'antd';
 import en from 'antd/es/locale/en_US';
 import zh from 'antd/es/locale/zh_CN';
@@ -23,7 +24,7 @@ export function Appearance({ children }: { children: ReactNode }) {
       theme={theme}
       locale={{ en, zh }[language]}
       wave={{ disabled: true }}
-      button={{ autoInsertSpace: false }}
+      button={{ autoInsertSpace: false, loadingIcon: <LoadingOutlined aria-hidden /> }}
     >
       <App>{children}</App>
     </ConfigProvider>

@@ -64,6 +64,7 @@ export function componentTheme(scheme: Scheme): ThemeConfig {
       colorText: colours.text,
       colorTextSecondary: colours.muted,
       colorTextDescription: colours.muted,
+      colorTextPlaceholder: wash(colours.muted, 78),
       colorBgLayout: colours.page,
       colorBgContainer: colours.surface,
       colorBgElevated: colours.raised,
@@ -100,6 +101,7 @@ export function componentTheme(scheme: Scheme): ThemeConfig {
       },
       Form: { itemMarginBottom: 16, verticalLabelPadding: '0 0 4px' },
       Segmented: { trackBg: colours.page, itemSelectedBg: colours.raised },
+      Tabs: { itemSelectedColor: colours.accent, itemHoverColor: colours.accent, inkBarColor: colours.accent },
       Table: {
         headerBg: colours.sunken,
         headerColor: colours.muted,

@@ -23,7 +23,7 @@ export function fileSize(bytes: number): string {
 }
 
 const OPENERS =
-  /^(a|an|the|its|it|no|not|every|there|this|that|with|without|only|others|revision|version|forced)\b(?= |,)/;
+  /^(a|an|the|its|it|no|not|every|there|this|that|with|without|only|others|revision|version|forced|pod|project|member)\b(?= |,)/;
 
 /** The server's messages are lower-case clauses. Only plain words get a capital: a clause may begin with a name. */
 export const sentence = (clause: string) =>

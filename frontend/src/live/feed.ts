@@ -33,11 +33,14 @@ export class Feed {
     const fleet = this.cache.getQueryData<Fleet>(keys.fleet);
     const next = fleet && patched(fleet, frames);
     if (next !== fleet) this.cache.setQueryData(keys.fleet, next);
+    const gone = frames.filter(({ type }) => type === 'deleted').map(({ uid }) => uid);
     for (const [id, queryKey] of this.outdated) {
+      // A deleted cluster's reads could only fail.
+      const wanted = !gone.some((uid) => queryKey.includes(uid));
       // A read under way may have begun before the change, so another must follow it.
-      if (this.cache.isFetching({ queryKey })) continue;
+      if (wanted && this.cache.isFetching({ queryKey })) continue;
       this.outdated.delete(id);
-      void this.cache.invalidateQueries({ queryKey });
+      if (wanted) void this.cache.invalidateQueries({ queryKey });
     }
     if (this.outdated.size > 0) this.outdate();
   }

@@ -1,6 +1,7 @@
-import { Form, Input, Modal } from 'antd';
+import { Form, Input } from 'antd';
 import { useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Dialog } from './Dialog';
 import { Failure } from './Loaded';
 
 interface Props {
@@ -21,8 +22,7 @@ export function ConfirmByName({ title, name, disabled, action, onClose, children
     if (allowed && !action.isPending) action.mutate();
   };
   return (
-    <Modal
-      open
+    <Dialog
       title={title}
       okText={t('delete')}
       okButtonProps={{ danger: true, disabled: !allowed }}
@@ -45,6 +45,6 @@ export function ConfirmByName({ title, name, disabled, action, onClose, children
         </Form>
         {action.error && <Failure error={action.error} />}
       </div>
-    </Modal>
+    </Dialog>
   );
 }

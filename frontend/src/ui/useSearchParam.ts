@@ -7,7 +7,7 @@ export function useSearchParam(name: string): [string, (value: string | undefine
     const next = new URLSearchParams(location.search);
     if (value) next.set(name, value);
     else next.delete(name);
-    setParams(next, { replace: true, flushSync: true });
+    setParams(next, { replace: true });
   };
   return [params.get(name) ?? '', set];
 }

@@ -1,7 +1,7 @@
-import { EllipsisOutlined } from '@ant-design/icons';
-import { Button, Dropdown } from 'antd';
+import { Button } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { ActionMenu } from '@/ui/ActionMenu';
 import { PauseDialog, ResourcesDialog, ScaleDialog, VersionDialog } from './changes';
 import { useSubject } from './context';
 import { DeleteDialog } from './DeleteDialog';
@@ -27,16 +27,11 @@ export function ClusterActions() {
           {t(`change.${change}`)}
         </Button>
       ))}
-      <Dropdown
-        autoFocus
-        trigger={['click']}
+      <ActionMenu
         disabled={going}
-        menu={{
-          items: [{ key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') }],
-        }}
-      >
-        <Button icon={<EllipsisOutlined />} aria-label={t('cluster.more')} />
-      </Dropdown>
+        label={t('cluster.more')}
+        items={[{ key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') }]}
+      />
       {Dialog && <Dialog onClose={() => setOpen(undefined)} />}
     </>
   );

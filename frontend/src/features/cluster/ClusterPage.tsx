@@ -23,9 +23,12 @@ export function ClusterPage() {
   );
   if (!cluster) {
     return (
-      <Blank title={t('cluster.missing', { project, name })} hint={t('cluster.missing.hint')}>
-        <Link to="/">{t('toClusters')}</Link>
-      </Blank>
+      // A cluster that was just created is a moment behind its page.
+      <div className="late">
+        <Blank title={t('cluster.missing', { project, name })} hint={t('cluster.missing.hint')}>
+          <Link to="/">{t('toClusters')}</Link>
+        </Blank>
+      </div>
     );
   }
 

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { Segmented } from 'antd';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { api, at, CLUSTER, items } from '@/api/client';
@@ -10,7 +11,6 @@ import { Loaded } from '@/ui/Loaded';
 import { Blank, Panel } from '@/ui/Page';
 import { Chip } from '@/ui/Status';
 import { Time } from '@/ui/Time';
-import { Segmented } from 'antd';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { useSubject } from './context';
 

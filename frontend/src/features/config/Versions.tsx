@@ -20,7 +20,7 @@ export function Versions({ file }: { file: FileView }) {
 
   const restore = useMutation({
     async mutationFn(old: Schemas['FileVersion']) {
-      const bytes = await cache.fetchQuery(contentQuery(cluster, file.path, old));
+      const bytes = await cache.query(contentQuery(cluster, file.path, old));
       await saveFile(cache, cluster, {
         path: file.path,
         bytes,

@@ -1,13 +1,15 @@
 /** The two ways to a new file. */
 
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Form, Input, Modal } from 'antd';
+import { Form, Input } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
 import { NEW_FILE } from '@/editor/document';
 import { useSubject } from '@/features/cluster/context';
+import { errorAt } from '@/forms/values';
 import { fileSize } from '@/i18n/format';
+import { Dialog } from '@/ui/Dialog';
 import { Failure } from '@/ui/Loaded';
 import { draftsOf, setDraft } from './drafts';
 import { checkFile, saveFile } from './files';
@@ -35,8 +37,7 @@ export function AddDialog({ files, onAdded, onClose }: Props) {
   });
   const submit = () => add.mutate(typed.trim());
   return (
-    <Modal
-      open
+    <Dialog
       title={t('config.add')}
       okText={t('config.add.confirm')}
       confirmLoading={add.isPending}
@@ -48,7 +49,7 @@ export function AddDialog({ files, onAdded, onClose }: Props) {
           label={t('config.path')}
           htmlFor="new-path"
           validateStatus={add.error ? 'error' : undefined}
-          help={add.error?.message ?? t('config.path.hint')}
+          help={errorAt(add.error, 'path') ?? add.error?.message ?? t('config.path.hint')}
         >
           <Input
             id="new-path"
@@ -56,11 +57,14 @@ export function AddDialog({ files, onAdded, onClose }: Props) {
             autoComplete="off"
             className="mono"
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={(event) => {
+              setTyped(event.target.value);
+              add.reset();
+            }}
           />
         </Form.Item>
       </Form>
-    </Modal>
+    </Dialog>
   );
 }
 
@@ -93,8 +97,7 @@ export function UploadDialog({ uploads, files, onAdded, onClose }: Props & { upl
   });
 
   return (
-    <Modal
-      open
+    <Dialog
       title={t('config.upload')}
       okText={t('config.save')}
       confirmLoading={save.isPending}
@@ -128,6 +131,6 @@ export function UploadDialog({ uploads, files, onAdded, onClose }: Props & { upl
           onChange={(event) => setNote(event.target.value)}
         />
       </div>
-    </Modal>
+    </Dialog>
   );
 }

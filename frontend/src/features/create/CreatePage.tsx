@@ -101,6 +101,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
 
   function choosePreset(chosen: string) {
     setPresetName(chosen);
+    create.reset();
     forget(sizePaths);
   }
 

@@ -1,5 +1,5 @@
-import { PlusOutlined, SearchOutlined } from '@ant-design/icons';
-import { Button, Input, Segmented, type TableColumnsType } from 'antd';
+import { PlusOutlined } from '@ant-design/icons';
+import { Button, Segmented, type TableColumnsType } from 'antd';
 import { useTranslation } from 'react-i18next';
 import { Link, useNavigate } from 'react-router';
 import { useEngineOf, useFleet } from '@/api/catalog';
@@ -11,6 +11,7 @@ import { sentence } from '@/i18n/format';
 import { useIsStale } from '@/live/link';
 import { DataTable } from '@/ui/DataTable';
 import { Blank, Page } from '@/ui/Page';
+import { SearchBox } from '@/ui/SearchBox';
 import { Time } from '@/ui/Time';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { groupOf, GROUPS, matches, worstFirst } from './order';
@@ -54,15 +55,7 @@ export function FleetPage() {
     >
       <div className="panel">
         <div className="bar">
-          <Input
-            className="search"
-            allowClear
-            prefix={<SearchOutlined aria-hidden className="muted" />}
-            aria-label={t('fleet.search')}
-            placeholder={t('fleet.search')}
-            value={search}
-            onChange={(event) => setSearch(event.target.value)}
-          />
+          <SearchBox label={t('fleet.search')} value={search} onChange={setSearch} />
           <ProjectFilter value={project} onChange={setProject} />
           <span className="grow" />
           <Segmented

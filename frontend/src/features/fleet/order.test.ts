@@ -5,9 +5,9 @@ import { groupOf, matches, worstFirst } from './order';
 const cluster = (name: string, phase: Schemas['Phase']) =>
   ({
     kind: 'KafkaCluster',
-    metadata: { name, namespace: 'shop', labels: { team: 'pay' } as Record<string, string> },
+    metadata: { name, namespace: 'shop', labels: { team: 'pay' } },
     status: { phase, members: [{ pod: { node: 'node-2' } }] },
-  }) as Cluster;
+  }) as unknown as Cluster;
 
 it('puts known trouble first, then what is unknown, and the healthy last', () => {
   const fleet = [

@@ -1,5 +1,5 @@
-import { DownloadOutlined, SearchOutlined } from '@ant-design/icons';
-import { Button, Checkbox, Input } from 'antd';
+import { DownloadOutlined } from '@ant-design/icons';
+import { Button, Checkbox } from 'antd';
 import { useLayoutEffect, useRef, useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { at } from '@/api/client';
@@ -8,6 +8,7 @@ import { ContainerPicker, type Picked } from '@/features/members/ContainerPicker
 import { download } from '@/ui/download';
 import { Failure, Loading } from '@/ui/Loaded';
 import { Blank } from '@/ui/Page';
+import { SearchBox } from '@/ui/SearchBox';
 import { Status } from '@/ui/Status';
 import { useSearchParam } from '@/ui/useSearchParam';
 import './logs.css';
@@ -47,15 +48,7 @@ function Logs({ member, container, picker }: Picked) {
           {t('logs.previous')}
         </Checkbox>
         <span className="grow" />
-        <Input
-          className="filter"
-          allowClear
-          prefix={<SearchOutlined aria-hidden className="muted" />}
-          aria-label={t('logs.search')}
-          placeholder={t('logs.search')}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <SearchBox label={t('logs.search')} value={search} onChange={setSearch} />
       </div>
       {/* A new pod, or a container that has started again, has a log of its own. */}
       <Lines

@@ -1,5 +1,4 @@
-import { EllipsisOutlined } from '@ant-design/icons';
-import { Button, Dropdown, type TableColumnsType } from 'antd';
+import type { TableColumnsType } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
@@ -7,6 +6,7 @@ import type { Member } from '@/api/models';
 import { tabAddress, useSubject } from '@/features/cluster/context';
 import { HEALTH_TONES, LiveStatus } from '@/features/cluster/Signs';
 import { sentence } from '@/i18n/format';
+import { ActionMenu } from '@/ui/ActionMenu';
 import { DataTable } from '@/ui/DataTable';
 import { Loaded } from '@/ui/Loaded';
 import { Blank, Panel } from '@/ui/Page';
@@ -130,7 +130,7 @@ function Health({ member }: { member: Member }) {
       {lastLog && cluster.status.halt?.member !== member.name && (
         <details>
           <summary className="muted">{t('member.lastLog')}</summary>
-          <pre className="snippet">{lastLog}</pre>
+          <pre className="snippet tail">{lastLog}</pre>
         </details>
       )}
     </>
@@ -177,19 +177,11 @@ function Menu({ member, onChoose }: { member: Member; onChoose: (action: Action)
     onClick: () => onChoose(action),
   }));
   return (
-    <Dropdown
-      autoFocus
-      destroyOnHidden
-      trigger={['click']}
-      placement="bottomRight"
-      menu={{ items: [...looks, { type: 'divider' }, ...actions] }}
-    >
-      <Button
-        type="text"
-        size="small"
-        icon={<EllipsisOutlined />}
-        aria-label={t('member.actions', { name: member.name })}
-      />
-    </Dropdown>
+    <ActionMenu
+      type="text"
+      size="small"
+      label={t('member.actions', { name: member.name })}
+      items={[...looks, { type: 'divider' }, ...actions]}
+    />
   );
 }

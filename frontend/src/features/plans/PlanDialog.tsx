@@ -1,10 +1,11 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { App, Button, Checkbox, Form, Input, Modal } from 'antd';
+import { App, Button, Checkbox, Form, Input } from 'antd';
 import { useId, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { hasStatus } from '@/api/errors';
 import type { Plan } from '@/api/models';
 import { shownBy } from '@/forms/values';
+import { Dialog } from '@/ui/Dialog';
 import { Failure, Loading } from '@/ui/Loaded';
 import { useDebounced } from '@/ui/useDebounced';
 import { PlanView } from './PlanView';
@@ -118,8 +119,7 @@ export function PlanDialog({
   );
 
   return (
-    <Modal
-      open
+    <Dialog
       title={title}
       width={wide ? 920 : 680}
       footer={footer}
@@ -152,6 +152,6 @@ export function PlanDialog({
           </Checkbox>
         )}
       </div>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Form, Modal } from 'antd';
+import { Form } from 'antd';
 import { useTranslation } from 'react-i18next';
 import { useProjects, useSites } from '@/api/catalog';
 import { api } from '@/api/client';
@@ -7,6 +7,7 @@ import { keys } from '@/api/keys';
 import { SelectField, TextField } from '@/forms/Fields';
 import { useEdits } from '@/forms/useEdits';
 import { refusal, shownBy, textOf } from '@/forms/values';
+import { Dialog } from '@/ui/Dialog';
 import { Failure } from '@/ui/Loaded';
 
 export function NewProject({ onCreated, onClose }: { onCreated?: (name: string) => void; onClose: () => void }) {
@@ -33,8 +34,7 @@ export function NewProject({ onCreated, onClose }: { onCreated?: (name: string) 
   const fields = edits.fields(create.error);
 
   return (
-    <Modal
-      open
+    <Dialog
       title={t('projects.new')}
       okText={t('projects.create')}
       okButtonProps={{ htmlType: 'submit', form: 'new-project' }}
@@ -54,6 +54,6 @@ export function NewProject({ onCreated, onClose }: { onCreated?: (name: string) 
         <TextField fields={fields} path="description" label={t('projects.description')} />
         {create.error && !shownBy(create.error, ['project', 'description']) && <Failure error={create.error} />}
       </Form>
-    </Modal>
+    </Dialog>
   );
 }

@@ -135,7 +135,7 @@ function Halt() {
         description={t('rollouts.halted.hint')}
       />
       {lastLog && (
-        <pre className="snippet" tabIndex={0} aria-label={t('member.lastLog')}>
+        <pre className="snippet tail" tabIndex={0} aria-label={t('member.lastLog')}>
           {lastLog}
         </pre>
       )}

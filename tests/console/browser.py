@@ -1,0 +1,107 @@
+"""The console in a browser, as the journeys use it."""
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from playwright.sync_api import Page, expect
+
+SLOW = 180_000
+"""Milliseconds, for what waits for pods."""
+
+
+class Console:
+    """Collects whatever the browser reports as an error, which includes each refused request and CSP violation."""
+
+    def __init__(self, page: Page, sandbox):
+        self.page, self._sandbox = page, sandbox
+        self.errors = []
+        page.on("console", self._note)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def _note(self, message):
+        if message.type == "error":
+            self.errors.append(f"{message.text} ({message.location['url']})")
+
+    @contextlib.contextmanager
+    def expecting(self, pattern):
+        """Forgives errors of this kind, which the block causes on purpose."""
+        start = len(self.errors)
+        yield
+        self.errors[start:] = [error for error in self.errors[start:] if not re.search(pattern, error)]
+
+    def sign_in(self, path):
+        with self.expecting("401"):
+            self.page.goto(path)
+            self.page.get_by_label("Username").fill(self._sandbox.username)
+            self.page.get_by_label("Password").fill(self._sandbox.password)
+            self.page.keyboard.press("Enter")
+            expect(self.link_state).to_have_text("Live")
+
+    @property
+    def link_state(self):
+        return self.page.get_by_role("complementary").get_by_role("status")
+
+    @property
+    def header(self):
+        return self.page.locator(".page-header")
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    @property
+    def editor(self):
+        return self.page.locator(".editor .cm-content")
+
+    def panel(self, title):
+        return self.page.get_by_role("region", name=title, exact=True)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def row(self, name):
+        return self.page.get_by_role("row").filter(has=self.page.get_by_text(name, exact=True))
+
+    def go(self, name):
+        self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+
+    def confirm(self, name):
+        self.dialog.get_by_role("button", name=name, exact=True).click()
+        expect(self.dialog).to_be_hidden()
+
+    def choose(self, member, action):
+        self.button(f"Actions for {member}").click()
+        self.page.get_by_role("menuitem", name=action, exact=True).click()
+
+    def expect_serving(self, count):
+        expect(self.panel("Members").get_by_text("Serving", exact=True)).to_have_count(count, timeout=SLOW)
+
+    def expect_phase(self, phase):
+        expect(self.header.get_by_text(phase, exact=True)).to_be_visible(timeout=SLOW)
+
+    def append(self, text):
+        self.editor.click()
+        self.page.keyboard.press("Control+End")
+        self.page.keyboard.type(text)
+
+    def save(self):
+        self.button("Save").click()
+        expect(self.panel("Files").get_by_text("unsaved")).to_be_hidden()
+
+    def picture(self, name):
+        """With MOORAGE_SCREENSHOTS set to a folder, keeps this view there in both themes and both languages."""
+        if not (folder := os.environ.get("MOORAGE_SCREENSHOTS")):
+            return
+        for scheme, language in (("dark", "zh"), ("dark", "en"), ("light", "zh"), ("light", "en")):
+            self.page.evaluate(_PREFER, [scheme, language])
+            self.page.screenshot(path=Path(folder, f"{name}-{scheme}-{language}.png"), animations="disabled")
+
+
+_PREFER = """([scheme, language]) => {
+    localStorage.setItem('moorage.scheme', scheme);
+    localStorage.setItem('moorage.language', language);
+    dispatchEvent(new Event('storage'));
+    return new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+}"""
