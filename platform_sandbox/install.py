@@ -46,7 +46,6 @@ def stores(state: State) -> None:
 def api(state: State) -> None:
     from platform_api.auth.bootstrap import ensure_admin, issue_token
     from platform_api.rbac import RULES
-
     from platform_core.db.migrate import upgrade
 
     _give_identity(state, "api", RULES, leases=False)
