@@ -3,6 +3,7 @@ import type { Engine, Member } from '@/api/models';
 import { actionsFor } from './actions';
 
 const leader = {
+  name: 'c-redis-0',
   leader: true,
   podUid: 'p',
   storage: '1Gi',
