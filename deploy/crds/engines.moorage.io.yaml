@@ -62,9 +62,28 @@ spec:
                       - count
                       - bytes
                       - seconds
+                      - ratio
                       type: string
                   required:
                   - metric
+                  - title
+                  - description
+                  type: object
+                type: array
+              commands:
+                items:
+                  description: Something that a `Run` request can ask of a whole cluster.
+                  properties:
+                    description:
+                      type: string
+                    irreversible:
+                      type: boolean
+                    name:
+                      type: string
+                    title:
+                      type: string
+                  required:
+                  - name
                   - title
                   - description
                   type: object
@@ -115,6 +134,20 @@ spec:
                 description: The first is the main pool.
                 items:
                   properties:
+                    advertises:
+                      description: 'Whether clients connect to each member at an address that it tells them, as to a Kafka
+                        broker.
+
+
+                        Such a member learns its placement before it starts, gets an external Service of its own, and restarts
+                        when
+
+                        `spec.expose.type` changes.'
+                      type: boolean
+                    chosenAtCreation:
+                      description: Whether a cluster has this pool or not for all its life. Its size can change, but not from
+                        or to zero.
+                      type: boolean
                     description:
                       type: string
                     heapShare:
@@ -259,6 +292,44 @@ spec:
                 description: The schema of this kind's spec, as in its CRD.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              tables:
+                items:
+                  description: Things inside a cluster, such as topics. Each is a row, with a metric for each column.
+                  properties:
+                    columns:
+                      items:
+                        description: A number that members report as a metric.
+                        properties:
+                          description:
+                            type: string
+                          metric:
+                            type: string
+                          title:
+                            type: string
+                          unit:
+                            enum:
+                            - count
+                            - bytes
+                            - seconds
+                            - ratio
+                            type: string
+                        required:
+                        - metric
+                        - title
+                        - description
+                        type: object
+                      type: array
+                    name:
+                      description: The metrics' label that names the row.
+                      type: string
+                    title:
+                      type: string
+                  required:
+                  - name
+                  - title
+                  - columns
+                  type: object
+                type: array
               title:
                 type: string
               versions:

@@ -45,6 +45,12 @@ spec:
               pin:
                 description: What one member's pod is made from.
                 properties:
+                  expose:
+                    description: Only for a member that advertises its address.
+                    enum:
+                    - NodePort
+                    - LoadBalancer
+                    type: string
                   resources:
                     description: CPU and memory for the `engine` container.
                     properties:

@@ -98,6 +98,23 @@ spec:
                   type: string
                 maxItems: 16
                 type: array
+              expose:
+                description: Lets clients outside Kubernetes connect, at the addresses in `status.external`.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: For the Services, where a cloud's load balancer takes its settings.
+                    maxProperties: 32
+                    type: object
+                  type:
+                    enum:
+                    - NodePort
+                    - LoadBalancer
+                    type: string
+                required:
+                - type
+                type: object
               members:
                 additionalProperties:
                   description: What differs for one member.
@@ -161,8 +178,9 @@ spec:
                   - Handover
                   - PodRecovery
                   - Services
+                  - Upkeep
                   type: string
-                maxItems: 6
+                maxItems: 7
                 type: array
               pools:
                 description: The engine's other pools.
@@ -247,6 +265,11 @@ spec:
             type: object
           status:
             properties:
+              barredVersions:
+                additionalProperties:
+                  type: string
+                description: Versions that cannot read this cluster's data any more, each with the reason.
+                type: object
               bootstrapped:
                 type: boolean
               budgets:
@@ -328,6 +351,30 @@ spec:
                   type: string
                 description: What the engine's cluster steps need to remember.
                 type: object
+              external:
+                description: Where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do.
+                items:
+                  type: string
+                type: array
+              facts:
+                additionalProperties:
+                  type: string
+                description: What the engine says of the whole cluster, by title.
+                type: object
+              floors:
+                additionalProperties:
+                  description: The fewest members that can hold a pool's data.
+                  properties:
+                    reason:
+                      type: string
+                    replicas:
+                      type: integer
+                  required:
+                  - replicas
+                  - reason
+                  type: object
+                description: By pool. Scale-in to fewer members waits.
+                type: object
               founders:
                 additionalProperties:
                   type: integer
@@ -399,6 +446,12 @@ spec:
                     pin:
                       description: What one member's pod is made from.
                       properties:
+                        expose:
+                          description: Only for a member that advertises its address.
+                          enum:
+                          - NodePort
+                          - LoadBalancer
+                          type: string
                         resources:
                           description: CPU and memory for the `engine` container.
                           properties:
@@ -456,6 +509,9 @@ spec:
                         nodeLost:
                           type: boolean
                         stamp:
+                          type: string
+                        storage:
+                          description: The size that its volume was meant to have when the pod was made.
                           type: string
                         terminating:
                           type: boolean
@@ -543,10 +599,13 @@ spec:
                       - Rebuild
                       - Force
                       - Update
+                      - Run
                       type: string
                     begun:
                       description: Whether its step has been recorded. If the pod is gone after that, the request did it.
                       type: boolean
+                    command:
+                      type: string
                     digest:
                       description: Of the request that is answered, so that an id can be used again for another.
                       type: string
@@ -649,6 +708,9 @@ spec:
                 type: boolean
               updatedReplicas:
                 type: integer
+              upkeep:
+                description: What the engine wants to put in order, once nothing else is in hand.
+                type: string
               version:
                 type: string
               waiting:

@@ -32,6 +32,10 @@ class Hands:
                 return await engine.before_rollout(context, survey)
             case steps.FinishRollout():
                 return await engine.after_rollout(context, survey)
+            case steps.Upkeep():
+                return await engine.upkeep(context, survey)
+            case steps.Run():
+                return await engine.run(context, survey, step.command)
             case steps.HandOver():
                 return await engine.hand_over(context, survey, context.peer(step.member))
             case steps.Join():

@@ -86,7 +86,12 @@ def _node_name(obj: Json) -> Iterable[Hashable]:
 
 def _trim_node(node: Json) -> Json:
     conditions = node.get("status", {}).get("conditions", [])
+    addresses = {
+        address["type"]: address["address"] for address in reversed(node.get("status", {}).get("addresses", []))
+    }
     return {
+        "zone": label(node, "topology.kubernetes.io/zone"),
+        "address": addresses.get("ExternalIP") or addresses.get("InternalIP"),
         "metadata": {key: node["metadata"][key] for key in ("name", "resourceVersion")},
         "cordoned": node["spec"].get("unschedulable", False),
         "ready": any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions),

@@ -8,12 +8,12 @@ from datetime import UTC, datetime, timedelta
 
 import structlog
 
-from operators.runtime import observe, owned, retained
+from operators.runtime import observe, owned, placement, retained
 from operators.runtime.act import Hands
 from operators.runtime.caches import deleting
 from operators.runtime.contract import EngineError
 from operators.runtime.hosting import Blocked, Hosting
-from operators.runtime.metrics import MemberMetrics
+from operators.runtime.metrics import EngineMetrics
 from operators.runtime.observe import Look
 from operators.runtime.queue import Key, Queue
 from operators.runtime.revisions import Revisions
@@ -21,6 +21,7 @@ from operators.runtime.status import Ledger
 from platform_core.kube.errors import Conflict, KubeError, NotFound
 from platform_core.kube.kinds import POD
 from platform_core.planner import steps
+from platform_core.planner.effects import finished
 from platform_core.planner.plan import Plan, plan
 from platform_core.planner.summary import summarize
 from platform_core.resources import names
@@ -29,7 +30,6 @@ from platform_core.resources.status import Phase
 
 log = structlog.get_logger()
 
-QUICKEST_POLL_SECONDS = 0.25
 SLOWEST_POLL_SECONDS = 5.0
 STEP_SECONDS = 60.0
 FINALIZE_WITHIN = timedelta(minutes=1)
@@ -37,7 +37,7 @@ LASTING_AFTER_FAILURES = 3
 
 
 class ClusterReconciler:
-    def __init__(self, hosting: Hosting, queue: Queue, metrics: MemberMetrics) -> None:
+    def __init__(self, hosting: Hosting, queue: Queue, metrics: EngineMetrics) -> None:
         self._hosting = hosting
         self._queue = queue
         self._metrics = metrics
@@ -58,7 +58,7 @@ class ClusterReconciler:
             status = ledger.cluster.status.model_copy(update={"phase": Phase.FAILED, "message": str(blocked)})
             await ledger.conclude(status, blocked)
         except (Conflict, NotFound):
-            return QUICKEST_POLL_SECONDS  # The cache was behind. That is no failure.
+            return self._hosting.engine.quickest_poll_seconds  # The cache was behind. That is no failure.
         except Exception as error:
             with contextlib.suppress(KubeError):
                 await self._report(ledger, error, lasting=self._queue.failures(key) + 1 >= LASTING_AFTER_FAILURES)
@@ -76,18 +76,19 @@ class ClusterReconciler:
 
         cluster = replace(ledger.cluster, status=status)
         look = await observe.look(hosting, cluster, credentials, observe.cached_footprints(hosting, cluster))
-        self._metrics.record(key, look.survey)
         planned = plan(look.context.catalog, look.context.cluster, now)
 
         # The intent is recorded, and the budgets are closed, before anything is done.
         status = summarize(look.context.catalog, cluster, planned, now)
         extras = {
             "warnings": status.warnings + revisions.latest.warnings,
+            "external": placement.external_addresses(hosting, look),
             "dependents": hosting.caches.dependents(cluster),
         }
         await ledger.conclude(status.model_copy(update=extras))
         await owned.ensure_surroundings(hosting, replace(look.context, cluster=ledger.cluster), _sizes(planned))
         await self._label_roles(look)
+        await placement.tell_members(hosting, look)
 
         hands = Hands(hosting, revisions, look)
         progress = [await self._take(ledger, hands, step) for step in planned.steps]
@@ -97,6 +98,7 @@ class ClusterReconciler:
         elif planned.exclusive:
             progress.append(await self._take(ledger, hands, planned.exclusive))
         await ledger.amend(progress=next(filter(None, progress), None), conditions=ledger.stalled(None))
+        await self._metrics.record(key, look)
 
     async def _take_possession(self, ledger: Ledger) -> None:
         finalizers = ledger.resource["metadata"].get("finalizers", [])
@@ -121,8 +123,10 @@ class ClusterReconciler:
         """Returns what the engine says of a step that it has not finished."""
         async with asyncio.timeout(STEP_SECONDS):
             progress = await hands.take(step)
-        outcome = _outcome(step) if progress.done else {}
-        await ledger.amend(engine_state={**ledger.cluster.status.engine_state, **progress.remember}, **outcome)
+        status = ledger.cluster.status
+        state = {key: value for key, value in {**status.engine_state, **progress.remember}.items() if value}
+        status = finished(status, step, progress.message or "") if progress.done else status
+        await ledger.write(status.model_copy(update={"engine_state": state}))
         if progress.done and not isinstance(step, steps.Repin | steps.PrepareRollout):
             forced = isinstance(step, steps.Disruption) and step.forced
             subject = f"{step.member}: " if isinstance(step, steps.MemberStep) else ""
@@ -174,19 +178,7 @@ class ClusterReconciler:
         if ledger.cluster.status.phase is Phase.READY:
             return SLOWEST_POLL_SECONDS
         still = time.monotonic() - self._last_change[key]
-        return min(max(still / 10, QUICKEST_POLL_SECONDS), SLOWEST_POLL_SECONDS)
-
-
-def _outcome(step: steps.Step) -> dict[str, object]:
-    """What the status must remember of a finished step."""
-    match step:
-        case steps.Bootstrap():
-            return {"bootstrapped": True}
-        case steps.PrepareRollout():
-            return {"prepared_revision": step.revision}
-        case steps.FinishRollout():
-            return {"stable_revision": step.revision}
-    return {}
+        return min(max(still / 10, self._hosting.engine.quickest_poll_seconds), SLOWEST_POLL_SECONDS)
 
 
 def _sizes(planned: Plan) -> dict[str, int]:

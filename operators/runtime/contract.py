@@ -16,7 +16,7 @@ from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineDefinition, EngineSpec
 from platform_core.resources.spec import ClusterSpec
-from platform_core.resources.status import Health, Membership, MemberStatus, Verdict
+from platform_core.resources.status import Floor, Health, Membership, MemberStatus, Verdict
 
 ASK_SECONDS = 2.0
 """How long to wait for one member's answer in `observe`."""
@@ -44,6 +44,8 @@ class Peer:
     address: str | None
     """Its pod's IP, if an engine may be running there. Otherwise the member is down, whatever the others think."""
     labelled_role: str | None = None
+    leaving: bool = False
+    """Whether scale-in is to remove it."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,18 @@ class Survey:
     """By member name. One that is left out did not answer."""
     strangers: Sequence[str] = ()
     """Names that the engine still remembers, and that it could `forget` now."""
+    upkeep: str | None = None
+    """What the verb `upkeep` would put in order."""
+    facts: Mapping[str, str] | None = None
+    """For people, by title. They go into status, so they seldom change. None keeps the last ones."""
+    barred_versions: Mapping[str, str] | None = None
+    """Versions that cannot read the cluster's data any more, each with the reason. None keeps the last ones."""
+    floors: Mapping[str, Floor] | None = None
+    """By pool, the fewest members that can hold its data. None keeps the last ones."""
+
+
+Measurements = Mapping[str, Mapping[str, Mapping[str, float]]]
+"""Values by table, row and metric. The table `member` has the definition's own columns."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +112,7 @@ class Progress:
     done: bool
     message: str | None = None
     remember: Mapping[str, str] = field(default_factory=dict)
-    """Merged into `status.engineState`."""
+    """Merged into `status.engineState`. An empty value removes its key."""
 
 
 DONE = Progress(done=True)
@@ -119,6 +133,8 @@ class PodShape:
 
     ports: Mapping[str, int]
     """By name. In the main pool, the first is where clients connect."""
+    external_port: int | None = None
+    """Where `spec.expose` leads, if not to the first."""
     sidecars: Sequence[Sidecar] = ()
     pre_stop: Sequence[str] = ()
     grace_seconds: int = 120
@@ -131,6 +147,7 @@ class Engine(ABC, Generic[S]):
     definition: EngineDefinition
     spec_model: type[ClusterSpec] = ClusterSpec
     username: str
+    quickest_poll_seconds = 0.25
     follows_primary = False
     """True: the Service follows the label `primary`, and the pods write their own role labels, as they must while
     Moorage is down. False: the Service reaches every member of the main pool, and the runtime writes the labels."""
@@ -163,6 +180,18 @@ class Engine(ABC, Generic[S]):
         It is asked of members that are down too, before they are rebuilt or removed. Unknown means no. Where there
         is no redundancy to protect, warn instead of blocking.
         """
+
+    async def measure(self, context: Context, survey: S) -> Measurements:
+        """Numbers that cost too much for every look. It is called a few times a minute, and may fail freely."""
+        return {}
+
+    async def run(self, context: Context, survey: S, command: str) -> Progress:
+        """One of the definition's commands. It is called until it is done, or its request is removed."""
+        raise self._lacks(f"run {command}")
+
+    async def upkeep(self, context: Context, survey: S) -> Progress:
+        """It is called while the survey asks for it, and no member is being changed."""
+        return DONE
 
     async def hand_over(self, context: Context, survey: S, member: Peer) -> Progress:
         """With Capability.SWITCHOVER. It is called until the member no longer leads."""

@@ -8,7 +8,7 @@ from platform_core.kube.kinds import Json
 from platform_core.resources import names
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import byte_count
-from platform_core.resources.spec import RunState
+from platform_core.resources.spec import ExposeType, RunState
 from platform_core.resources.status import Health, PodFacts
 
 _CANNOT_START = {
@@ -58,6 +58,7 @@ class Footprint:
             debug=annotation(self.pod, names.MODE) == RunState.DEBUG,
             terminating=deleting(self.pod),
             ended=self._status.get("phase") in ("Failed", "Succeeded"),
+            storage=annotation(self.pod, names.STORAGE),
             node=node,
             cordoned=bool(self.node and self.node["cordoned"]),
             node_lost=bool(node) and not (self.node and self.node["ready"]),
@@ -110,7 +111,15 @@ class Footprint:
         running = self._containers and all("running" in container["state"] for container in self._containers)
         if not running or not self._status.get("podIP"):
             return Diagnosis(Health.RECOVERING, "its pod is starting")
-        return Diagnosis(Health.UNKNOWN, "it is in debug mode") if facts.debug else None
+        if facts.debug:
+            return Diagnosis(Health.UNKNOWN, "it is in debug mode")
+        if (
+            self.record.pin.expose is ExposeType.LOAD_BALANCER
+            and self.pod
+            and not annotation(self.pod, names.PLACEMENT)
+        ):
+            return Diagnosis(Health.RECOVERING, "it waits for the address of its load balancer")
+        return None
 
     def _unschedulable(self) -> Diagnosis | None:
         scheduled = self._condition("PodScheduled")

@@ -138,6 +138,8 @@ def _pod(member: Json, record: MemberRecord) -> Json:
         "ownerReferences": [owner | {"controller": True}],
     }
     pod["metadata"]["annotations"][names.LAUNCH] = str(record.launch)
+    if record.storage:
+        pod["metadata"]["annotations"][names.STORAGE] = record.storage
     return pod
 
 

@@ -12,7 +12,7 @@ from platform_agent.configini.placeholders import FILTERS
 from platform_core.config.checks import MASK
 from platform_core.kube.kinds import MEMBER, POD, PVC, SECRET, Json
 from platform_core.resources import names
-from platform_core.resources.cluster import Cluster
+from platform_core.resources.cluster import Cluster, wanted_sizes
 from platform_core.resources.status import Health, MemberStatus
 
 OBSERVE_SECONDS = 15.0
@@ -52,6 +52,7 @@ def context_of(
     hosting: Hosting, cluster: Cluster, credentials: Credentials, footprints: dict[str, Footprint]
 ) -> Context:
     catalog = hosting.catalog
+    sizes = wanted_sizes(catalog, cluster)
     peers = [
         Peer(
             name=name,
@@ -60,6 +61,7 @@ def context_of(
             host=names.member_host(name, cluster.name, cluster.project, catalog.cluster_domain),
             address=footprint.address,
             labelled_role=label(footprint.pod, names.ROLE) if footprint.pod else None,
+            leaving=footprint.record.ordinal >= sizes[footprint.record.pool],
         )
         for name, footprint in footprints.items()
     ]
@@ -76,7 +78,9 @@ async def look(hosting: Hosting, cluster: Cluster, credentials: Credentials, foo
         verdict = hosting.engine.can_stop(survey, member, [other for other in members if other is not member])
         log = member.last_log and await _masked(hosting, context, footprints[member.name], member.last_log)
         judged.append(member.model_copy(update={"can_stop": verdict, "last_log": log}))
-    status = cluster.status.model_copy(update={"members": judged, "strangers": list(survey.strangers)})
+    lasting = {"facts": survey.facts, "barred_versions": survey.barred_versions, "floors": survey.floors}
+    seen = {"members": judged, "strangers": list(survey.strangers), "upkeep": survey.upkeep}
+    status = cluster.status.model_copy(update=seen | {k: dict(v) for k, v in lasting.items() if v is not None})
     return Look(replace(context, cluster=replace(cluster, status=status)), survey, footprints)
 
 

@@ -37,6 +37,7 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
     wanted += _budgets(hosting, cluster)
     if not held:
         wanted += _client_services(hosting, cluster)
+        wanted += await _external_services(hosting, cluster, sizes)
         for kind, body in hosting.engine.objects(context):
             wanted.append((kind, body | {"metadata": hosting.metadata(cluster, body["metadata"]["name"])}))
     for kind, body in wanted:
@@ -47,14 +48,40 @@ def client_port(hosting: Hosting) -> tuple[str, int]:
     return next(iter(hosting.engine.pod(hosting.published.main_pool.name).ports.items()))
 
 
+def _front(hosting: Hosting) -> dict[str, str]:
+    """Selects the members that clients connect to."""
+    pool = {names.POOL: hosting.published.main_pool.name}
+    return pool | {names.ROLE: "primary"} if hosting.engine.follows_primary else pool
+
+
 def _client_services(hosting: Hosting, cluster: Cluster) -> Iterator[tuple[Kind, Json]]:
-    pool, ports = {names.POOL: hosting.published.main_pool.name}, dict([client_port(hosting)])
-    selectors = {cluster.name: pool}
+    ports = dict([client_port(hosting)])
+    yield kinds.SERVICE, _service(hosting, cluster, cluster.name, _front(hosting), ports)
     if hosting.engine.follows_primary:
-        read_only = names.read_only_service(cluster.name)
-        selectors = {cluster.name: pool | {names.ROLE: "primary"}, read_only: pool | {names.ROLE: "replica"}}
-    for name, selector in selectors.items():
-        yield kinds.SERVICE, _service(hosting, cluster, name, selector, ports)
+        replicas = _front(hosting) | {names.ROLE: "replica"}
+        yield kinds.SERVICE, _service(hosting, cluster, names.read_only_service(cluster.name), replicas, ports)
+
+
+async def _external_services(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -> list[tuple[Kind, Json]]:
+    """Returns those that `spec.expose` asks for, and deletes the rest."""
+    wanted: dict[str, Json] = {}
+    if expose := cluster.spec.expose:
+        targets = [(cluster.name, hosting.published.main_pool.name, _front(hosting))]
+        for pool in hosting.published.pools:
+            for ordinal in range(sizes.get(pool.name, 0) if pool.advertises else 0):
+                member = names.member_name(cluster.name, pool.name, ordinal)
+                targets.append((member, pool.name, {names.MEMBER: member}))
+        for target, pool_name, selector in targets:
+            shape, name = hosting.engine.pod(pool_name), names.external_service(target)
+            port = shape.external_port or next(iter(shape.ports.values()))
+            wanted[name] = _service(hosting, cluster, name, selector, {"external": port})
+            wanted[name]["spec"] |= {"type": expose.type.value, "publishNotReadyAddresses": target != cluster.name}
+            if expose.annotations:
+                wanted[name]["metadata"]["annotations"] = expose.annotations
+    for service in hosting.caches.of(cluster, kinds.SERVICE):
+        if (name := service["metadata"]["name"]).endswith(names.external_service("")) and name not in wanted:
+            await hosting.delete(kinds.SERVICE, service)
+    return [(kinds.SERVICE, body) for body in wanted.values()]
 
 
 def _service(hosting: Hosting, cluster: Cluster, name: str, selector: Json, ports: Mapping[str, int]) -> Json:
@@ -113,4 +140,4 @@ def _contains(live: object, wanted: object) -> bool:
         return isinstance(live, dict) and all(_contains(live.get(key), value) for key, value in wanted.items())
     if isinstance(wanted, list):
         return isinstance(live, list) and len(live) == len(wanted) and all(map(_contains, live, wanted))
-    return live == wanted
+    return live == wanted or (live is None and wanted is False)  # Kubernetes leaves a false out.

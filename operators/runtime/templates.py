@@ -33,6 +33,9 @@ def pool_template(hosting: Hosting, cluster: Cluster, pool: PoolDefinition, imag
         "topology": (f"{_INPUTS}/topology", {"configMap": {"name": names.topology_config_map(cluster.name)}}),
         "credentials": (f"{_INPUTS}/credentials", {"secret": {"secretName": names.credentials_secret(cluster.name)}}),
     }
+    if pool.advertises:
+        item = {"path": "placement.json", "fieldRef": {"fieldPath": f"metadata.annotations['{names.PLACEMENT}']"}}
+        volumes["placement"] = (f"{_INPUTS}/placement", {"downwardAPI": {"items": [item]}})
     for name in sorted(set(secrets)):
         # Optional, so that a missing Secret fails the member with a message instead of hanging it before it starts.
         volumes[f"secret-{name}"] = (f"{_INPUTS}/secrets/{name}", {"secret": {"secretName": name, "optional": True}})

@@ -8,7 +8,7 @@ from operators.runtime.caches import deleting, dependencies, label
 from operators.runtime.cluster import ClusterReconciler
 from operators.runtime.hosting import Hosting
 from operators.runtime.member import MemberReconciler
-from operators.runtime.metrics import MemberMetrics
+from operators.runtime.metrics import EngineMetrics
 from operators.runtime.queue import Key, Queue
 from platform_core.kube.kinds import ENGINE, MEMBER, POD, PVC, SERVICE, Json
 from platform_core.resources import names
@@ -31,7 +31,7 @@ class Term:
         return all(informer.healthy for informer in self._caches.informers)
 
     async def run(self) -> None:
-        metrics = MemberMetrics(self._hosting.published)
+        metrics = EngineMetrics(self._hosting.engine)
         REGISTRY.register(metrics)
         try:
             async with asyncio.TaskGroup() as tasks:

@@ -5,19 +5,17 @@ from dataclasses import replace
 from datetime import datetime
 
 from platform_core.planner import gate, summary
+from platform_core.planner.effects import finished
 from platform_core.planner.plan import plan
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import (
-    Bootstrap,
     Create,
     Disruption,
     Drain,
-    FinishRollout,
     Forget,
     HandOver,
     Join,
     MemberStep,
-    PrepareRollout,
     Rebuild,
     Remove,
     Repin,
@@ -167,12 +165,6 @@ def _recovered(status: ClusterStatus, *healths: Health) -> ClusterStatus:
 def _after(status: ClusterStatus, step: Step) -> ClusterStatus:
     change: dict[str, object] = {}
     match step:
-        case Bootstrap():
-            change = {"bootstrapped": True}
-        case PrepareRollout():
-            change = {"prepared_revision": step.revision}
-        case FinishRollout():
-            change = {"stable_revision": step.revision}
         case Forget():
             change = {"strangers": [name for name in status.strangers if name != step.member]}
         case Remove():
@@ -188,7 +180,7 @@ def _after(status: ClusterStatus, step: Step) -> ClusterStatus:
                     for member in status.members
                 ]
             }
-    return status.model_copy(update=change)
+    return finished(status.model_copy(update=change), step)
 
 
 def _effect(member: MemberStatus, step: MemberStep) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from platform_core.planner import eviction, orders, requests, rollout, scaling
+from platform_core.planner import chores, eviction, orders, requests, rollout, scaling
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import Disruption, Exclusive, Proposal, Step
 from platform_core.resources.cluster import Cluster
@@ -38,12 +38,14 @@ def plan(engine: EngineSpec, cluster: Cluster, now: datetime) -> Plan:
         *requests.steps(situation),
         *rollout.ended_pods(situation),
         *rollout.repairs(situation),
+        *rollout.outgrown_pods(situation),
         *scaling.grow(situation),
         *eviction.hand_overs(situation),
         *scaling.membership(situation),
         *rollout.steps(situation),
         *scaling.shrink(situation),
     ]
+    proposals += chores.steps(situation, proposals)
     candidates = [step for step in proposals if isinstance(step, Exclusive)]
     exclusive = next((s for s in candidates if isinstance(s, Disruption) and s.forced), next(iter(candidates), None))
     disruption = exclusive if isinstance(exclusive, Disruption) else None

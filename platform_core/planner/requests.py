@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from platform_core.planner import gate
 from platform_core.planner.situation import Situation
-from platform_core.planner.steps import Disruption, HandOver, PrepareRollout, Proposal, Rebuild, Replace
+from platform_core.planner.steps import Disruption, HandOver, PrepareRollout, Proposal, Rebuild, Replace, Run
 from platform_core.resources.base import fingerprint
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import Capability
@@ -60,15 +60,24 @@ def acknowledgements(
             change = {"outcome": Outcome.REFUSED, "message": f"cannot be read: {request}"}
         elif ack.outcome is Outcome.WAITING:
             outcome, message = _settled(situation, id_, request) or _pending(situation, id_, request, proposals)
-            change = {"action": request.action, "member": request.member, "outcome": outcome, "message": message}
+            change = {"action": request.action, "member": request.member, "command": request.command}
+            change |= {"outcome": outcome, "message": message}
             if taken and taken.force_request == id_:
                 change |= {"begun": True, "step": taken.action}
-            elif (
-                taken and taken.request == id_ and isinstance(taken, HandOver) == (request.action is Action.SWITCHOVER)
-            ):
+            elif _fulfils(taken, id_, request) or _runs(proposals, id_):
                 change |= {"begun": True}
         answers.append(ack.model_copy(update=change))
     return answers
+
+
+def _fulfils(step: Disruption | None, id_: str, request: Request) -> bool:
+    """A handover on the way to a restart is not yet the restart."""
+    switches = request.action is Action.SWITCHOVER
+    return step is not None and step.request == id_ and isinstance(step, HandOver) == switches
+
+
+def _runs(proposals: list[Proposal], id_: str) -> bool:
+    return any(isinstance(step, Run) and step.request == id_ for step in proposals)
 
 
 def _digest(request: Request | str) -> str:
@@ -83,6 +92,11 @@ def _settled(situation: Situation, id_: str, request: Request) -> tuple[Outcome,
     """The final answer, if what is observed already gives one."""
     if request.action is Action.UPDATE:
         return None if situation.status.update_waiting else (Outcome.DONE, "no update is waiting any more")
+    if request.action is Action.RUN:
+        known = [command.name for command in situation.engine.commands]
+        choice = f"it has {', '.join(known)}" if known else "it has none"
+        unknown = f"{situation.engine.title} has no command {request.command}; {choice}"
+        return None if request.command in known else (Outcome.REFUSED, unknown)
     member, begun = situation.status.member(request.member), _begun(situation, id_)
     if member is None:
         return (Outcome.DONE, "") if begun else (Outcome.REFUSED, f"there is no member {request.member}")
@@ -121,6 +135,9 @@ def _pending(situation: Situation, id_: str, request: Request, proposals: list[P
         return Outcome.EXPIRED, last or "it expired before it could be carried out"
     if request.action is Action.UPDATE:
         return Outcome.WAITING, situation.status.revision_problem or ""
+    if request.action is Action.RUN:
+        held = [wait.reasons[0] for wait in proposals if isinstance(wait, Wait) and wait.action == Action.RUN]
+        return Outcome.WAITING, "" if _runs(proposals, id_) else next(iter(held), "other work goes first")
     if any(isinstance(step, Disruption) and id_ in (step.request, step.force_request) for step in proposals):
         return Outcome.WAITING, ""
     if request.action is Action.FORCE and not any(isinstance(step, PrepareRollout) for step in proposals):

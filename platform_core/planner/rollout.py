@@ -6,6 +6,7 @@ from platform_core.planner import gate
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import FinishRollout, PrepareRollout, Proposal, Repin, Replace
 from platform_core.resources.engine import Strategy
+from platform_core.resources.quantity import byte_count
 from platform_core.resources.revision import Pin
 from platform_core.resources.spec import PausableStep
 from platform_core.resources.status import Canary, Halt, Health, MemberStatus, Wait
@@ -53,6 +54,16 @@ def ended_pods(situation: Situation) -> Iterator[Proposal]:
                 yield Wait(action="Replace", member=member.name, reasons=[paused])
             else:
                 yield Replace(member=member.name, pod_uid=member.pod_uid, pin=member.pin, reason=member.message)
+
+
+def outgrown_pods(situation: Situation) -> Iterator[Proposal]:
+    """A member that failed on a full disk tries again as soon as that has grown, without the kubelet's backoff."""
+    for member in situation.status.members:
+        pod = member.live_pod
+        if pod and pod.storage and member.storage and member.capacity and member.health is Health.FAILED:
+            grown = byte_count(pod.storage) < byte_count(member.storage) <= byte_count(member.capacity)
+            if grown and member.running:
+                yield Replace(member=member.name, pod_uid=pod.uid, pin=member.pin, reason="its volume has grown")
 
 
 def steps(situation: Situation) -> Iterator[Proposal]:
@@ -155,6 +166,8 @@ def _blockers(situation: Situation, member: MemberStatus, queued: bool) -> list[
 def _reason(member: MemberStatus, pin: Pin) -> str:
     if member.pin.revision != pin.revision:
         return f"it moves from revision {member.pin.revision} to {pin.revision}"
+    if member.pin.expose != pin.expose:
+        return "the address that it gives to outside clients changes"
     if member.pin.stamp != pin.stamp:
         return "its CPU or memory changes"
     return f"its pod is older than its pin to revision {pin.revision}"

@@ -90,6 +90,9 @@ def _remove(situation: Situation, member: MemberStatus) -> Proposal:
     remove = Remove(member=member.name, pod_uid=member.pod_uid, reason=reason)
     if paused := situation.paused(PausableStep.SCALING):
         return Wait(action="Remove", member=member.name, reasons=[paused])
+    floor = situation.status.floors.get(member.pool)
+    if floor and situation.sizes[member.pool] < floor.replicas:
+        return Wait(action="Drain", member=member.name, reasons=[floor.reason])
 
     recovering = [other for other in situation.staying if other.health is Health.RECOVERING]
     # Even a member that is down asks: it may be the one that holds the newest data.

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from platform_core.resources.cluster import Cluster, Pool, resolve_pools
+from platform_core.resources.cluster import Cluster, Pool, resolve_pools, wanted_sizes
 from platform_core.resources.engine import Capability, EngineSpec
-from platform_core.resources.requests import Outcome, Request
+from platform_core.resources.requests import Action, Outcome, Request
 from platform_core.resources.revision import Pin, RevisionSummary
 from platform_core.resources.spec import ClusterSpec, PausableStep, RunState
 from platform_core.resources.status import ClusterStatus, MemberStatus
@@ -43,8 +43,7 @@ class Situation:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        founders = {} if self.status.bootstrapped else self.status.founders
-        return {name: founders.get(name, pool.replicas) for name, pool in self.pools.items()}
+        return wanted_sizes(self.engine, self.cluster)
 
     @cached_property
     def staying(self) -> list[MemberStatus]:
@@ -77,7 +76,8 @@ class Situation:
 
     def pin(self, member: str, pool: str, revision: RevisionSummary) -> Pin:
         own = self.spec.member(member)
-        return Pin.to(revision, pool, own.state, own.resources)
+        expose = self.spec.expose.type if self.spec.expose and self.pools[pool].definition.advertises else None
+        return Pin.to(revision, pool, own.state, own.resources, expose)
 
     def launch_revision(self, member: MemberStatus | None = None) -> RevisionSummary:
         """For a member that is new or comes back: the proven one, so that it does not widen a canary or a halt.
@@ -104,10 +104,11 @@ class Situation:
 
     @cached_property
     def open_requests(self) -> dict[str, Request]:
-        """Those that are readable, unexpired, and not yet answered for good."""
+        """Those that are readable, unexpired, and not yet answered for good. A command, once begun, runs to its end."""
+        running = {ack.id for ack in self.status.requests if ack.action is Action.RUN and ack.begun}
         closed = {ack.id for ack in self.status.requests if ack.outcome is not Outcome.WAITING}
         return {
             id_: request
             for id_, request in self.cluster.requests.items()
-            if isinstance(request, Request) and id_ not in closed and request.expires > self.now
+            if isinstance(request, Request) and id_ not in closed and (request.expires > self.now or id_ in running)
         }

@@ -31,6 +31,19 @@ class FinishRollout(Step):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Upkeep(Step):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Step):
+    """It is planned again until the engine says that it is done."""
+
+    command: str
+    request: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class MemberStep(Step):
     member: str
 

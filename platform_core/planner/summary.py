@@ -73,7 +73,7 @@ def _work(situation: Situation, plan: Plan) -> str | None:
         return f"{step.member}: {step.reason}" if isinstance(step, MemberStep) else step.reason
     if situation.status.waiting:
         wait = situation.status.waiting[0]
-        return f"{wait.member or 'the rollout'} waits: {wait.reasons[0]}"
+        return f"{wait.member} waits: {wait.reasons[0]}" if wait.member else wait.reasons[0]
     unfinished = situation.status.stable_revision != situation.wanted.number
     if unfinished and any(map(situation.runs, situation.status.members)):
         return f"revision {situation.wanted.number} is rolling out"

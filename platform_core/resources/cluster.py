@@ -64,5 +64,11 @@ def resolve_pools(engine: EngineDefinition, spec: ClusterSpec) -> dict[str, Pool
     return pools
 
 
+def wanted_sizes(engine: EngineDefinition, cluster: Cluster) -> dict[str, int]:
+    """How many members each pool is to have. Until bootstrap is done, that is how many it was founded with."""
+    founders = {} if cluster.status.bootstrapped else cluster.status.founders
+    return {name: founders.get(name, pool.replicas) for name, pool in resolve_pools(engine, cluster.spec).items()}
+
+
 def resolve_version(engine: EngineDefinition, cluster: Cluster) -> str:
     return cluster.spec.version or cluster.status.version or engine.default_version

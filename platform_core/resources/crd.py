@@ -79,7 +79,15 @@ def spec_schema(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
     template = json.dumps(fields["pools"].pop("additionalProperties"))
     del fields["pools"]["maxProperties"]
     fields["pools"]["properties"] = {pool.name: _bound(json.loads(template), pool) for pool in engine.pools[1:]}
+    if fixed := [_stays_chosen(pool) for pool in engine.pools if pool.chosen_at_creation]:
+        schema[_RULES] = [*schema.get(_RULES, []), *fixed]
     return schema
+
+
+def _stays_chosen(pool: PoolDefinition) -> dict[str, str]:
+    empty = f"?pools.?{pool.name}.?replicas.orValue({pool.replicas}) == 0"
+    message = f"whether a cluster has a {pool.name} pool is chosen when it is created"
+    return rule(f"(self.{empty}) == (oldSelf.{empty})", message, f".pools.{pool.name}.replicas")
 
 
 def _bound(schema: Schema, pool: PoolDefinition) -> Schema:

@@ -36,11 +36,19 @@ class PoolDefinition(Model):
     replicas: int = 3
     min_replicas: int = 1
     max_replicas: int = MAX_REPLICAS
+    chosen_at_creation: bool = False
+    """Whether a cluster has this pool or not for all its life. Its size can change, but not from or to zero."""
     volumes: dict[str, str] = {"data": "/data"}
     """Mount paths by volume name."""
     storage: str = "1Gi"
     resources: Resources
     min_memory: str
+    advertises: bool = False
+    """Whether clients connect to each member at an address that it tells them, as to a Kafka broker.
+
+    Such a member learns its placement before it starts, gets an external Service of its own, and restarts when
+    `spec.expose.type` changes.
+    """
     heap_share: float = 0.5
     """How much of its memory a member gets as @@{member.heapBytes}."""
 
@@ -101,7 +109,25 @@ class Column(Model):
     metric: str
     title: str
     description: str
-    unit: Literal["count", "bytes", "seconds"] = "count"
+    unit: Literal["count", "bytes", "seconds", "ratio"] = "count"
+
+
+class Table(Model):
+    """Things inside a cluster, such as topics. Each is a row, with a metric for each column."""
+
+    name: str
+    """The metrics' label that names the row."""
+    title: str
+    columns: list[Column]
+
+
+class Command(Model):
+    """Something that a `Run` request can ask of a whole cluster."""
+
+    name: str
+    title: str
+    description: str
+    irreversible: bool = False
 
 
 class Notice(Model):
@@ -130,6 +156,8 @@ class EngineDefinition(Model):
     """Further placeholders, with what each means. Their values come with the topology."""
     presets: list[Preset] = []
     columns: list[Column] = []
+    tables: list[Table] = []
+    commands: list[Command] = []
     capabilities: list[Capability] = []
     notices: list[Notice] = []
     connect: str

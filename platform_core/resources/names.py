@@ -22,6 +22,10 @@ LAUNCH = f"{GROUP}/launch"
 """On a pod: the `launch` of its Member when it was made."""
 ASKED_CLASS = f"{GROUP}/asked-class"
 """On a claim: the storage class that the spec named, or nothing for the site's default."""
+STORAGE = f"{GROUP}/storage"
+"""On a pod: the size that its volume was meant to have when the pod was made."""
+PLACEMENT = f"{GROUP}/placement"
+"""On a pod, as JSON: its zone and outside address, which are known only once it has a node."""
 DEPENDS_ON = f"{GROUP}/depends-on"
 """On a headless Service: its cluster's `spec.dependsOn`, where operators of other engines can see it."""
 FINALIZER = f"{GROUP}/cluster"
@@ -65,6 +69,10 @@ def headless_service(cluster: str) -> str:
 
 def read_only_service(cluster: str) -> str:
     return f"{cluster}-ro"
+
+
+def external_service(cluster_or_member: str) -> str:
+    return f"{cluster_or_member}-external"
 
 
 def credentials_secret(cluster: str) -> str:

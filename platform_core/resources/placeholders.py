@@ -39,9 +39,3 @@ def topology_values(engine: EngineSpec, cluster: Cluster, sizes: Mapping[str, in
         values[f"pool.{pool.name}.replicas"] = str(len(members))
         values[f"pool.{pool.name}.hosts"] = ",".join(hosts)
     return values
-
-
-def known_placeholders(engine: EngineSpec, cluster: Cluster) -> set[str]:
-    """All names that a file may use, but for the keys of the Secrets in `config.secrets`."""
-    member = member_values(engine, cluster, engine.main_pool.name, 0, Resources())
-    return {*member, *topology_values(engine, cluster, {}), *CREDENTIALS, *engine.placeholders}

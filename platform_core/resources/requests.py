@@ -19,6 +19,8 @@ class Action(StrEnum):
     """Lets the step that waits for this member through the gate."""
     UPDATE = "Update"
     """Rolls out the image and pod template that a newer Moorage brought. It names no member."""
+    RUN = "Run"
+    """Runs one of the engine's own commands. It names no member, and removing its annotation cancels it."""
 
 
 class Request(Input):
@@ -28,14 +30,17 @@ class Request(Input):
     member: str | None = None
     pod_uid: str | None = None
     """The pod that the person was looking at. The request ends with that pod, so it never covers a second step."""
+    command: str | None = None
     force: bool = False
     expires: AwareDatetime
 
     @model_validator(mode="after")
     def _names_its_pod(self) -> Self:
-        if self.action is not Action.UPDATE and not self.member:
+        if (self.action is Action.RUN) != bool(self.command):
+            raise ValueError("Run, and only Run, needs a command")
+        if self.action not in (Action.UPDATE, Action.RUN) and not self.member:
             raise ValueError(f"{self.action} needs a member")
-        if self.action not in (Action.UPDATE, Action.FORCE) and not self.pod_uid:
+        if self.action not in (Action.UPDATE, Action.RUN, Action.FORCE) and not self.pod_uid:
             raise ValueError(f"{self.action} needs the podUid of the member's present pod")
         return self
 
@@ -51,6 +56,7 @@ class Acknowledgement(Model):
     id: str
     action: Action | None = None
     member: str | None = None
+    command: str | None = None
     outcome: Outcome
     message: str = ""
     begun: bool = False

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from platform_core.resources.base import Input, Model, fingerprint
 from platform_core.resources.quantity import Resources
-from platform_core.resources.spec import ClusterSpec, ConfigSpec, RunState
+from platform_core.resources.spec import ClusterSpec, ConfigSpec, ExposeType, RunState
 
 
 class RevisionSource(Input):
@@ -86,13 +86,19 @@ class Pin(Model):
     revision: int
     state: RunState
     resources: Resources
+    expose: ExposeType | None = None
+    """Only for a member that advertises its address."""
     stamp: str
     """Equal for two pins exactly when moving from one to the other needs no new pod."""
 
     @classmethod
-    def to(cls, revision: RevisionSummary, pool: str, state: RunState, own: Resources) -> "Pin":
+    def to(
+        cls, revision: RevisionSummary, pool: str, state: RunState, own: Resources, expose: ExposeType | None
+    ) -> "Pin":
         frozen = revision.pools[pool]
         resources = own.over(frozen.resources)
-        stamp = fingerprint(frozen.digest, resources.meaning(), state is RunState.DEBUG)
+        stamp = fingerprint(frozen.digest, resources.meaning(), state is RunState.DEBUG, expose)
         # Not validated: the planner explains a merge that does not fit, and never applies it.
-        return cls.model_construct(revision=revision.number, state=state, resources=resources, stamp=stamp)
+        return cls.model_construct(
+            revision=revision.number, state=state, resources=resources, expose=expose, stamp=stamp
+        )

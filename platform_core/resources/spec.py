@@ -34,6 +34,7 @@ class PausableStep(StrEnum):
     HANDOVER = "Handover"
     POD_RECOVERY = "PodRecovery"
     SERVICES = "Services"
+    UPKEEP = "Upkeep"
 
 
 class DeletionPolicy(StrEnum):
@@ -94,6 +95,17 @@ class MemberSpec(Input):
     """Laid over the pool's, value by value."""
 
 
+class ExposeType(StrEnum):
+    NODE_PORT = "NodePort"
+    LOAD_BALANCER = "LoadBalancer"
+
+
+class ExposeSpec(Input):
+    type: ExposeType
+    annotations: Annotated[dict[str, str], Field(max_length=32)] = {}
+    """For the Services, where a cloud's load balancer takes its settings."""
+
+
 class RolloutSpec(Input):
     max_updated: Annotated[StrictInt, Field(ge=0)] | None = None
     """A canary: update this many members, then wait. It holds for one revision, and never for a rollback."""
@@ -113,6 +125,8 @@ class ClusterSpec(PoolSpec):
     config: ConfigSpec = ConfigSpec()
     members: Annotated[dict[str, MemberSpec], Field(max_length=MAX_REPLICAS)] = {}
     """By member name."""
+    expose: ExposeSpec | None = None
+    """Lets clients outside Kubernetes connect, at the addresses in `status.external`."""
     rollout: RolloutSpec = RolloutSpec()
     paused: StrictBool = False
     """Holds everything automatic, recreating a lost pod included. The engine's own failover goes on."""

@@ -41,6 +41,8 @@ class PodFacts(Model):
     terminating: bool = False
     ended: bool = False
     """The kubelet has given it up for good, as after an eviction for lack of memory."""
+    storage: str | None = None
+    """The size that its volume was meant to have when the pod was made."""
     node: str | None = None
     cordoned: bool = False
     node_lost: bool = False
@@ -126,10 +128,23 @@ class Budget(Model):
     """What keeps a drain from evicting any of the pool's serving members."""
 
 
+class Floor(Model):
+    """The fewest members that can hold a pool's data."""
+
+    replicas: int
+    reason: str
+
+
 class Observation(Model):
     members: list[MemberStatus] = []
     strangers: list[str] = []
     """Members that are gone, and that the engine still remembers."""
+    upkeep: str | None = None
+    """What the engine wants to put in order, once nothing else is in hand."""
+    barred_versions: dict[str, str] = {}
+    """Versions that cannot read this cluster's data any more, each with the reason."""
+    floors: dict[str, Floor] = {}
+    """By pool. Scale-in to fewer members waits."""
     founders: dict[str, int] = {}
     """The size of each pool at creation. It holds until bootstrap is done, so that all start with one list."""
     bootstrapped: bool = False
@@ -205,6 +220,10 @@ class ClusterStatus(Observation):
     waiting: list[Wait] = []
     warnings: list[str] = []
     budgets: dict[str, Budget] = {}
+    external: list[str] = []
+    """Where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do."""
+    facts: dict[str, str] = {}
+    """What the engine says of the whole cluster, by title."""
     dependents: list[str] = []
     """Clusters that name this one in `dependsOn`."""
     rollout_id: str | None = None

@@ -37,6 +37,8 @@ def revision_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]
         yield Problem(
             "spec.version", f"{engine.title} has no version {version}; choose {', '.join(engine.known_versions)}"
         )
+    if reason := status.barred_versions.get(version):
+        yield Problem("spec.version", f"this cluster cannot move to {version}: {reason}")
     for origin in sorted(running):
         if not engine.can_move(origin, version):
             onward = [other for other in engine.known_versions if other != origin and engine.can_move(origin, other)]

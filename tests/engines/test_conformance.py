@@ -48,11 +48,12 @@ def upgrade_path(cluster):
 
 @contextlib.contextmanager
 def planned(cluster):
-    cluster.load.longest_gap = 0
+    cluster.load.longest_gap, cluster.load.endangered = 0, set()
     with PodWatch(cluster) as pods:
         yield pods
         cluster.ready()
         assert cluster.load.lost() == set()
+    assert cluster.load.endangered == set()
     assert len(pods.most_down) <= cluster.trial.may_be_down(3)
     print(f"longest write gap: {cluster.load.longest_gap:.1f} s")
 

@@ -28,6 +28,8 @@ class Load(threading.Thread):
         self.acknowledged = []
         self.longest_gap = 0.0
         self.last_error = None
+        self.endangered = set()
+        self._ask_endangered = trial_of(subject).endangered
 
     def __enter__(self):
         self.start()
@@ -46,6 +48,8 @@ class Load(threading.Thread):
                     while not self._ended.wait(0.01) and time.monotonic() < deadline:
                         client.write(number := next(self._numbers))
                         self.acknowledged.append(number)
+                        if len(self.acknowledged) % 10 == 0:
+                            self.endangered.update(self._ask_endangered(client))
                         now = time.monotonic()
                         self.longest_gap, last = max(self.longest_gap, now - (last or now)), now
             except Exception as error:
