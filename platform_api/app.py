@@ -12,6 +12,7 @@ from platform_api.audit import routes as audit
 from platform_api.auth import routes as auth
 from platform_api.auth.access import COOKIE
 from platform_api.clusters import routes as clusters
+from platform_api.commands import routes as commands
 from platform_api.console.static import console
 from platform_api.engines import routes as engines
 from platform_api.events import routes as events
@@ -19,6 +20,7 @@ from platform_api.files import routes as files
 from platform_api.members import inside
 from platform_api.members import routes as members
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
+from platform_api.metrics import routes as metrics
 from platform_api.nodes import routes as nodes
 from platform_api.projects import routes as projects
 from platform_api.rollouts import routes as rollouts
@@ -40,6 +42,8 @@ FEATURES = (
     clusters,
     members,
     inside,
+    commands,
+    metrics,
     files,
     rollouts,
     events,

@@ -9,6 +9,7 @@ import uvicorn
 from platform_api.app import create_app
 from platform_api.auth.passwords import Passwords
 from platform_api.files.contents import Contents
+from platform_api.metrics.prometheus import Prometheus
 from platform_api.services import Backends
 from platform_api.settings import ApiSettings
 from platform_api.stream.hub import Hub
@@ -56,11 +57,13 @@ async def open_backends(settings: ApiSettings) -> AsyncIterator[Backends]:
         open_database(settings.database_url.get_secret_value()) as database,
         KubeClient.connect(settings.kubeconfig, "moorage-api", timeout=KUBE_SECONDS) as kube,
         ObjectStore(settings) as store,
+        Prometheus.connect(settings.prometheus_url) as prometheus,
         asyncio.TaskGroup() as group,
     ):
         reads = database.execution_options(isolation_level="AUTOCOMMIT")
         hub = Hub(reads, listener)
         tasks = [group.create_task(part.run()) for part in (listener, announcer, hub)]
-        yield Backends(settings, database, reads, {settings.site: kube}, Contents(store), announcer, hub, Passwords())
+        kubes = {settings.site: kube}
+        yield Backends(settings, database, reads, kubes, Contents(store), prometheus, announcer, hub, Passwords())
         for task in tasks:
             task.cancel()

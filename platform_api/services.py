@@ -12,6 +12,7 @@ from starlette.requests import HTTPConnection
 
 from platform_api.auth.passwords import Passwords
 from platform_api.files.contents import Contents
+from platform_api.metrics.prometheus import Prometheus
 from platform_api.settings import ApiSettings
 from platform_api.stream.hub import Hub
 from platform_api.web.problems import Problem
@@ -32,6 +33,7 @@ class Backends:
     """The same pool without transactions, which would add two round trips to every read."""
     kubes: dict[str, KubeClient]
     contents: Contents
+    prometheus: Prometheus
     announcer: Announcer
     hub: Hub
     passwords: Passwords

@@ -1,4 +1,4 @@
-from pydantic import Field
+from pydantic import Field, HttpUrl
 
 from platform_core.settings import BusSettings, DatabaseSettings, ObjectStoreSettings, PartSettings
 
@@ -7,3 +7,4 @@ class ApiSettings(PartSettings, DatabaseSettings, BusSettings, ObjectStoreSettin
     public_url: str | None = Field(
         None, description="Where browsers reach the console, if a proxy in front changes the host or ends TLS."
     )
+    prometheus_url: HttpUrl | None = Field(None, description="A Prometheus that scrapes the operators.")

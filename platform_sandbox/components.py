@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from platform_sandbox import kubernetes, network, node, stores
+from platform_sandbox import kubernetes, network, node, prometheus, stores
 from platform_sandbox.errors import SandboxError
 from platform_sandbox.images import REGISTRY
 from platform_sandbox.state import BUCKET, NAMESPACE, State
 
 PARTS = ("api", "watchdog", "operator")
+_PROCESSES = ("api", "watchdog-1", "watchdog-2", "operator-1", "operator-2")
 _PROBE_SECONDS = 2
 
 
@@ -57,6 +58,11 @@ def components(state: State) -> list[Component]:
         # the first would take that silence for the death of every node.
         Component("kube-controller-manager", kubernetes.controller_manager_command(state), follows="kube-apiserver"),
         Component("kube-scheduler", kubernetes.scheduler_command(state), follows="kube-apiserver"),
+        Component(
+            "prometheus",
+            prometheus.command(state, {part: select([part], _PROCESSES) for part in PARTS}),
+            _answers(f"{state.prometheus_url}/-/ready"),
+        ),
     ]
     for_nodes = [
         Component("dns", kubernetes.dns_command(state), _listens(network.GATEWAY, 53)),
@@ -88,7 +94,7 @@ def components(state: State) -> list[Component]:
             part_environment(state, name),
             grace_seconds=15,
         )
-        for name in ("api", "watchdog-1", "watchdog-2", "operator-1", "operator-2")
+        for name in _PROCESSES
     ]
     return [*servers, *(for_nodes if state.isolated else ()), *parts]
 
@@ -118,7 +124,11 @@ def part_environment(state: State, name: str) -> dict[str, str]:
         "S3_ACCESS_KEY": stores.S3_USER,
         "S3_SECRET_KEY": state.passwords.s3,
     }
-    own = {"api": platform | s3, "watchdog": platform, "operator": s3 | {"IMAGE_REGISTRY": REGISTRY}}[part]
+    own = {
+        "api": platform | s3 | {"PROMETHEUS_URL": state.prometheus_url},
+        "watchdog": platform,
+        "operator": s3 | {"IMAGE_REGISTRY": REGISTRY},
+    }[part]
     common = {
         "KUBECONFIG": str(state.folder.kubeconfig(part)),
         "NAMESPACE": NAMESPACE,

@@ -15,17 +15,18 @@ from platform_sandbox.system import tail
 
 _PROJECT = "/projects/demo"
 _CLUSTER = f"{_PROJECT}/clusters/cache"
+_KIND = "RedisCluster"
 _SECONDS = 900
 
 
 def create(state: State, report: Callable[[str], None]) -> None:
     deadline = time.monotonic() + _SECONDS
     # Until the operator has published its engines and the watchdog has mirrored them, the API knows no such kind.
-    while not _call(state, "GET", "/engines")["items"]:
-        _pause(deadline, "The operator has published no engine. See: moorage sandbox logs operator-1")
+    while all(engine["kind"] != _KIND for engine in _call(state, "GET", "/engines")["items"]):
+        _pause(deadline, "The operator has not published Redis. See: moorage sandbox logs operator-1")
     _call(state, "PUT", _PROJECT, {})
     earlier_builds = state.folder.log("images").stat().st_size if state.nodes else 0
-    _call(state, "PUT", _CLUSTER, {"kind": "RedisCluster", "spec": {}})
+    _call(state, "PUT", _CLUSTER, {"kind": _KIND, "spec": {}})
     while state.nodes and (status := _call(state, "GET", _CLUSTER).get("status") or {}).get("phase") != "Ready":
         report(
             _build_step(state.folder.log("images"), earlier_builds) or f"{status.get('readyReplicas', 0)} members ready"

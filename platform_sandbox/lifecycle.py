@@ -105,7 +105,7 @@ def _decide(folder: Folder, nodes: int | None) -> State:
 def _launch(state: State, port: int | None) -> State:
     folder = state.folder
     fetches = [state.tools.fetch_servers, *([state.tools.fetch_node_programs] if state.isolated else [])]
-    with step("Fetching Kubernetes, PostgreSQL, Redis and MinIO"), ThreadPoolExecutor() as pool:
+    with step("Fetching Kubernetes, PostgreSQL, Redis, MinIO and Prometheus"), ThreadPoolExecutor() as pool:
         list(pool.map(lambda fetch: fetch(), fetches))
     _remove_cgroups(folder)
     with _open_console(port, state.ports.get("api", DEFAULT_PORT)) as console, folder.alive.open("w") as alive:

@@ -25,6 +25,7 @@ _PREFERRED_PORTS = {
     "redis": 6379,
     "kube-apiserver": 6443,
     "s3": 9000,
+    "prometheus": 9090,
     "watchdog-1": 9101,
     "watchdog-2": 9102,
     "operator-1": 9111,
@@ -165,6 +166,10 @@ class State:
     @property
     def s3_url(self) -> str:
         return f"http://{self.address}:{self.ports['s3']}"
+
+    @property
+    def prometheus_url(self) -> str:
+        return f"http://127.0.0.1:{self.ports['prometheus']}"
 
     @property
     def token(self) -> str | None:

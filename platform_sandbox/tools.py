@@ -27,6 +27,7 @@ _SERVERS = (
     "postgresql=17.10",
     "redis-server=8.8.0",
     "minio-server=2025.01.20.14.49.07",
+    "prometheus=2.34.0",
     "buildah=1.43.0",
     "curl=8",
 )

@@ -13,6 +13,8 @@ from platform_core.kube.kinds import Json
 class Deed(StrEnum):
     FORCE = "Force"
     REBUILD = "Rebuild"
+    RUN_COMMAND = "RunCommand"
+    CANCEL_COMMAND = "CancelCommand"
     OPEN_TERMINAL = "OpenTerminal"
     REVEAL_SECRET = "RevealSecret"
     DELETE_CLUSTER = "DeleteCluster"

@@ -158,7 +158,8 @@ async def get_connection(caller: Operator, found: FoundCluster, services: Servic
     values = {key: base64.b64decode(value).decode() for key, value in secret.get("data", {}).items()}
     variable = re.compile(r'("?)\$(HOST|PORT|USERNAME|PASSWORD|URI)\b\1')
     command = variable.sub(lambda used: shlex.quote(values[used[2].lower()]), engine.connect)
-    return Connection.model_validate({**values, "command": command})
+    external = row.body.get("status", {}).get("external", [])
+    return Connection.model_validate({**values, "command": command, "external": external})
 
 
 async def _page(

@@ -75,3 +75,5 @@ class Connection(Model):
     uri: str
     command: str
     """A shell command that connects, from inside the Kubernetes cluster."""
+    external: list[str]
+    """With `spec.expose`: where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do."""

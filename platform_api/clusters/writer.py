@@ -63,6 +63,9 @@ class Draft:
     canary_given: bool = False
     deeds: dict[Deed, Json] = field(default_factory=dict)
     """What the audit trail must have before the write goes out."""
+    blockers: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """For the plan: what the edit knows, and no member's step shows."""
 
     @property
     def spec(self) -> Json:
@@ -175,7 +178,9 @@ class Writer:
 
         if terms.dry_run:
             await send(kind, after, dry_run=True)
-            return await self._plan(proposal, draft)
+            plan = await self._plan(proposal, draft)
+            more = {"blockers": [*plan.blockers, *draft.blockers], "warnings": [*draft.warnings, *plan.warnings]}
+            return plan.model_copy(update=more)
         if terms.token is not None and terms.token != proposal.token and not await self._repeats(proposal, terms):
             raise Problem.of_field("token", "the files, the spec or the order have changed since that plan", 409)
         if draft.bundle:

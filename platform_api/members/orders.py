@@ -3,22 +3,17 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 from platform_api.audit.trail import Deed
 from platform_api.clusters import specs
+from platform_api.clusters.requests import place
 from platform_api.clusters.writer import Draft
 from platform_api.members.views import member_of
 from platform_api.web.bodies import merge_patch
 from platform_api.web.problems import Problem
 from platform_core.kube.kinds import Json
 from platform_core.planner.forecast import ForecastStep
-from platform_core.resources.requests import PREFIX, Action, Outcome, Request
-
-LIFETIME = timedelta(minutes=10)
-KEPT_AFTER_EXPIRY = timedelta(hours=1)
-"""A request's answer stays in status for as long as its annotation does."""
-MAX_REQUESTS = 50
+from platform_core.resources.requests import Action
 
 
 @dataclass
@@ -43,7 +38,7 @@ class MemberChange:
         if not any(step.disruptive for step in first):
             return
         blockers = _admit(first, self.force, self.dry_run)
-        if self.force and blockers and _place(draft, Action.FORCE, self.member, pod_uid) == draft.id:
+        if self.force and blockers and place(draft, Action.FORCE, self.member, pod_uid) == draft.id:
             draft.deeds[Deed.FORCE] = {"member": self.member, "change": self.patch, "blockers": blockers}
 
 
@@ -64,7 +59,7 @@ class MemberRequest:
         if pod_uid is None and self.action is not Action.FORCE:
             raise Problem(409, f"{self.member} has no pod; if it is stopped, set its state to Running or Debug first")
         blockers = self._at_the_gate(draft) if self.action is Action.FORCE else self._unforced(draft, pod_uid)
-        self.id = _place(draft, self.action, self.member, pod_uid, force=self.force)
+        self.id = place(draft, self.action, self.member, pod_uid, force=self.force)
         if self.id != draft.id:
             return
         detail = {"member": self.member, "request": self.id, "step": self.action, "blockers": blockers}
@@ -76,7 +71,7 @@ class MemberRequest:
     def _unforced(self, draft: Draft, pod_uid: str | None) -> list[str]:
         """What the request would meet without force."""
         trial = copy.deepcopy(draft)
-        id_ = _place(trial, self.action, self.member, pod_uid)
+        id_ = place(trial, self.action, self.member, pod_uid)
         forecast = trial.proposal().forecast
         refusals = [refusal.message for refusal in forecast.refusals if refusal.id == id_]
         if refusals and not self.dry_run:
@@ -103,7 +98,7 @@ class UpdateRequest:
     async def __call__(self, draft: Draft) -> None:
         if not draft.cluster.status.update_waiting:
             raise Problem(409, f"no update is waiting for {draft.cluster.name}")
-        self.id = _place(draft, Action.UPDATE, None, None)
+        self.id = place(draft, Action.UPDATE)
         if self.id == draft.id:
             draft.spec.setdefault("rollout", {})["maxUpdated"] = self.max_updated
             draft.makes_revision = draft.canary_given = True
@@ -119,22 +114,3 @@ def _admit(steps: Sequence[ForecastStep], force: bool, dry_run: bool) -> list[st
         detail = f"{blocked[0].member} cannot go now: {'; '.join(blockers)}{advice}"
         raise Problem(409, detail, blockers=blockers, forcible=forcible)
     return blockers
-
-
-def _place(draft: Draft, action: Action, member: str | None, pod_uid: str | None, *, force: bool = False) -> str:
-    """Adds the request under the draft's id, unless its twin is still open. Returns the id of whichever it is."""
-    cluster, now = draft.cluster, datetime.now(UTC).replace(microsecond=0)
-    answered = {ack.id for ack in cluster.status.requests if ack.outcome is not Outcome.WAITING}
-    readable = {id_: request for id_, request in cluster.requests.items() if isinstance(request, Request)}
-    for id_, request in readable.items():
-        twin = (request.action, request.member, request.pod_uid) == (action, member, pod_uid)
-        if twin and request.force >= force and id_ not in answered and request.expires > now:
-            return id_
-
-    annotations = draft.resource["metadata"].setdefault("annotations", {})
-    for index, (id_, request) in enumerate(reversed(readable.items())):
-        if request.expires < now - KEPT_AFTER_EXPIRY or (index >= MAX_REQUESTS and id_ in answered):
-            del annotations[PREFIX + id_]
-    request = Request(action=action, member=member, pod_uid=pod_uid, force=force, expires=now + LIFETIME)
-    annotations[PREFIX + draft.id] = request.model_dump_json(exclude_defaults=True)
-    return draft.id

@@ -5,7 +5,8 @@ from fastapi import APIRouter, Depends
 
 from platform_api.auth.access import Operator, Viewer
 from platform_api.clusters.lookup import FoundCluster
-from platform_api.clusters.writer import Terms, Writer, Written
+from platform_api.clusters.requests import acknowledged
+from platform_api.clusters.writer import Terms, Writer
 from platform_api.members.orders import MemberChange, MemberRequest, UpdateRequest
 from platform_api.members.schemas import MemberPatch, MemberView, RequestBody, UpdateBody
 from platform_api.members.views import member_of, member_view, pods_of
@@ -17,7 +18,7 @@ from platform_api.web.params import CLUSTER, DryRun, Force, IfMatch
 from platform_core.db.engine import DATABASE_DOWN
 from platform_core.kube.kinds import Json
 from platform_core.resources.cluster import Cluster
-from platform_core.resources.requests import Acknowledgement, Action, Outcome
+from platform_core.resources.requests import Acknowledgement, Action
 
 router = APIRouter(prefix=CLUSTER, tags=["members"])
 
@@ -73,12 +74,13 @@ def _request_route(action: Action, description: str) -> None:
         body: Annotated[RequestBody, Depends(body_of(RequestBody))],
         services: Services,
         force: Force = False,
+        if_match: IfMatch = None,
         dry_run: DryRun = False,
     ) -> Acknowledgement | Plan:
         order = MemberRequest(action, member, body.pod_uid, force, dry_run)
         writer = await Writer.of(services, caller, found.row)
-        outcome = await writer.write(order, Terms(dry_run))
-        return outcome if isinstance(outcome, Plan) else await _acknowledged(writer, outcome, order.id, action, member)
+        outcome = await writer.write(order, Terms(dry_run, if_match))
+        return outcome if isinstance(outcome, Plan) else await acknowledged(writer, outcome, order.id)
 
     verb = action.lower()
     router.post(
@@ -98,23 +100,11 @@ async def update_cluster(
     found: FoundCluster,
     body: Annotated[UpdateBody, Depends(body_of(UpdateBody))],
     services: Services,
+    if_match: IfMatch = None,
     dry_run: DryRun = False,
 ) -> Acknowledgement | Plan:
     """Rolls out the image and pod template that a newer Moorage brought, while `status.updateWaiting`."""
     order = UpdateRequest(body.max_updated)
     writer = await Writer.of(services, caller, found.row)
-    outcome = await writer.write(order, Terms(dry_run, note=body.note))
-    return outcome if isinstance(outcome, Plan) else await _acknowledged(writer, outcome, order.id, Action.UPDATE, None)
-
-
-async def _acknowledged(
-    writer: Writer, written: Written, id_: str, action: Action, member: str | None
-) -> Acknowledgement:
-    def answer(resource: Json) -> Acknowledgement | None:
-        return next((ack for ack in Cluster.parse(resource).status.requests if ack.id == id_), None)
-
-    newest = await writer.until_shown(written, lambda resource: answer(resource) is not None)
-    unseen = "the operator has not seen it yet"
-    return answer(newest) or Acknowledgement(
-        id=id_, action=action, member=member, outcome=Outcome.WAITING, message=unseen
-    )
+    outcome = await writer.write(order, Terms(dry_run, if_match, note=body.note))
+    return outcome if isinstance(outcome, Plan) else await acknowledged(writer, outcome, order.id)

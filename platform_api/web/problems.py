@@ -24,7 +24,7 @@ log = structlog.get_logger()
 MEDIA_TYPE = "application/problem+json"
 MAX_CAUSES = 20
 
-Backend = Literal["Postgres", "S3", "kube-apiserver"]
+Backend = Literal["Postgres", "S3", "kube-apiserver", "Prometheus"]
 
 
 class Cause(Model):

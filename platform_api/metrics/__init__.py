@@ -1,0 +1,1 @@
+"""The numbers that engines report, read from Prometheus."""

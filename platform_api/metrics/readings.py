@@ -1,0 +1,79 @@
+"""The one query for a cluster's numbers, and its result by table. No caller's text ever becomes PromQL syntax."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from platform_api.metrics.prometheus import Sample
+from platform_core.resources.base import Model
+from platform_core.resources.engine import EngineDefinition
+
+MAX_AGE_SECONDS = 90
+_MEMBER = "member"
+_COLUMN = "moorage_column"
+
+
+class TableRow(Model):
+    name: str
+    values: dict[str, float]
+    """By the `metric` of each column. One that was not measured is left out."""
+
+
+class Metrics(Model):
+    members: dict[str, dict[str, float]]
+    """By member, then by the `metric` of each of the engine's `columns`."""
+    tables: dict[str, list[TableRow]]
+    """By the `name` of each of the engine's `tables`. Rows are sorted by name."""
+
+
+def query(engine: EngineDefinition, project: str, cluster: str) -> str | None:
+    """Keeps only what the newest scrape found. None for an engine that declares no column.
+
+    Prometheus goes on serving a former leader's series until it scrapes that process again, and after a restart of
+    its own for five minutes. All samples of one scrape share a timestamp, so the latest one singles out the leader.
+    """
+    scope = f"project={_text(project)},cluster={_text(cluster)}"
+    metrics = sorted({metric for columns in _tables(engine).values() for metric in columns})
+    series = {metric: f"{{__name__={_text(f'moorage_{engine.name}_{metric}')},{scope}}}" for metric in metrics}
+    if not series:
+        return None
+
+    def each(function: str) -> str:
+        # `or` and `and` ignore a series' name, so a label stands in for it.
+        return " or ".join(
+            f'label_replace({function}({selector}), "{_COLUMN}", {_text(metric)}, "", "")'
+            for metric, selector in series.items()
+        )
+
+    times = each("timestamp")
+    return f"({each('')}) and (({times}) == scalar(max({times}) > time() - {MAX_AGE_SECONDS}))"
+
+
+def metrics_of(engine: EngineDefinition, members: Collection[str], samples: Iterable[Sample]) -> Metrics:
+    tables = _tables(engine)
+    found: dict[str, dict[str, dict[str, float]]] = {table: defaultdict(dict) for table in tables}
+    for sample in samples:
+        labels, (_, value) = sample.metric, sample.value
+        for table, columns in tables.items():
+            # JSON has no NaN.
+            if table in labels and labels[_COLUMN] in columns and math.isfinite(value):
+                found[table][labels[table]][labels[_COLUMN]] = value
+    return Metrics(
+        members={name: values for name, values in sorted(found.pop(_MEMBER).items()) if name in members},
+        tables={
+            table: [TableRow(name=name, values=values) for name, values in sorted(rows.items())]
+            for table, rows in found.items()
+        },
+    )
+
+
+def _tables(engine: EngineDefinition) -> dict[str, set[str]]:
+    """The metrics of each table, by the label that names its rows."""
+    tables = {_MEMBER: engine.columns} | {table.name: table.columns for table in engine.tables}
+    return {name: {column.metric for column in columns} for name, columns in tables.items()}
+
+
+def _text(value: str) -> str:
+    """PromQL's strings are Go's, which read JSON's escapes."""
+    return json.dumps(value, ensure_ascii=False)
