@@ -14,6 +14,7 @@ spec:
       operations:
       - DELETE
       resources:
+      - kafkaclusters
       - redisclusters
       - zookeeperclusters
   validations:

@@ -15,6 +15,7 @@ spec:
       - CREATE
       - UPDATE
       resources:
+      - kafkaclusters
       - redisclusters
       - zookeeperclusters
   validations:

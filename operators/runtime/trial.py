@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 
 class Client(Protocol):
@@ -28,7 +28,7 @@ class Trial:
     """Asks the member at a host, with the Secret's values, whether it runs with the harmless line."""
     fatal_line: str
     """One with which the engine exits at once."""
-    endangered: Callable[[Any], list[str]] = lambda client: []
-    """Asks through a client what has less redundancy than the engine promises. In a planned operation, nothing may."""
+    endangered: Callable[[Mapping[str, str]], list[str]] | None = None
+    """Asks, with the Secret's values, what has fewer copies than are promised. In a planned operation, nothing may."""
     may_be_down: Callable[[int], int] = lambda size: (size - 1) // 2
     """How many members of a cluster of that size."""

@@ -1,5 +1,6 @@
 """The `Engine` resource: the catalog entry through which the API and the console know an engine."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
@@ -71,6 +72,10 @@ class OwnedKey(Model):
     """It may hold placeholders. Unset: the key is removed."""
     reason: str
 
+    @classmethod
+    def each(cls, reason: str, values: Mapping[str, str | None]) -> list[Self]:
+        return [cls(key=key, value=value, reason=reason) for key, value in values.items()]
+
 
 class Caution(Model):
     """A setting that is allowed, and worth a warning."""
@@ -96,11 +101,12 @@ class Preset(Model):
     spec: dict[str, Any]
 
     @classmethod
-    def sized(cls, name: str, description: str, *, replicas: int, cpu: str, memory: str, storage: str) -> Self:
+    def sized(
+        cls, name: str, description: str, *, replicas: int, cpu: str, memory: str, storage: str, **more: Any
+    ) -> Self:
         resources = {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": memory}}
-        return cls(
-            name=name, description=description, spec={"replicas": replicas, "storage": storage, "resources": resources}
-        )
+        spec = {"replicas": replicas, "storage": storage, "resources": resources, **more}
+        return cls(name=name, description=description, spec=spec)
 
 
 class Column(Model):

@@ -12,7 +12,7 @@ from operators.runtime.catalog import engines
 from platform_core.resources.engine import Capability
 from platform_core.resources.quantity import byte_count
 from tests.support.waiting import eventually
-from tests.support.witnesses import Load, PodWatch, trial_of
+from tests.support.witnesses import CopyWatch, Load, PodWatch, trial_of
 
 pytestmark = [pytest.mark.conformance, pytest.mark.timeout(1200)]
 
@@ -48,12 +48,11 @@ def upgrade_path(cluster):
 
 @contextlib.contextmanager
 def planned(cluster):
-    cluster.load.longest_gap, cluster.load.endangered = 0, set()
-    with PodWatch(cluster) as pods:
+    cluster.load.longest_gap = 0
+    with PodWatch(cluster) as pods, CopyWatch(cluster):
         yield pods
         cluster.ready()
         assert cluster.load.lost() == set()
-    assert cluster.load.endangered == set()
     assert len(pods.most_down) <= cluster.trial.may_be_down(3)
     print(f"longest write gap: {cluster.load.longest_gap:.1f} s")
 
@@ -127,7 +126,7 @@ def test_an_upgrade_waits_at_its_canary_can_be_rolled_back_there_and_then_goes_t
 
 def test_scaling_3_5_3_5_reuses_the_retained_volumes_and_all_agree_on_the_members(cluster):
     founders, claims = cluster.pod_uids(), None
-    with PodWatch(cluster) as pods:
+    with PodWatch(cluster) as pods, CopyWatch(cluster):
         for size in (5, 3, 5, 3):
             cluster.change(replicas=size)
             status = cluster.ready()
@@ -168,12 +167,12 @@ def test_a_member_in_debug_mode_has_its_files_and_holds_a_rollout_up(cluster):
 def test_a_member_gets_memory_and_a_volume_of_its_own_and_keeps_them_through_a_rollout(cluster):
     member = cluster.followers()[0]
     with planned(cluster) as pods:
-        cluster.change_member(member, storage="2Gi", resources={"limits": {"memory": "1Gi"}})
+        cluster.change_member(member, storage="2Gi", resources={"limits": {"memory": "2Gi"}})
         cluster.until(lambda status: byte_count(status.member(member).capacity) == 2 * 2**30)
     assert pods.restarted == [member]
     with planned(cluster):
         cluster.change(config=config(cluster, "# after a resize"))
-    heap = int(2**30 * cluster.definition.main_pool.heap_share)
+    heap = int(2 * 2**30 * cluster.definition.main_pool.heap_share)
     assert f'"member.heapBytes": "{heap}"' in cluster.exec(member, "printenv", "MOORAGE_VALUES")
     assert int(cluster.exec(member, "df", "--output=size", "-BM", "/data").split()[-1][:-1]) > 1900
 

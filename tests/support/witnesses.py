@@ -1,4 +1,4 @@
-"""Two witnesses that owe nothing to the operator: a client that keeps writing, and a watch on the pods."""
+"""Witnesses that owe nothing to the operator: a client that keeps writing, and watches on the copies and the pods."""
 
 import contextlib
 import functools
@@ -17,19 +17,17 @@ def trial_of(subject):
 
 
 class Load(threading.Thread):
-    """Writes distinct numbers, and records each that was acknowledged. It ends by itself after half an hour."""
+    """Writes distinct numbers, and records each that was acknowledged. It ends by itself after an hour."""
 
-    def __init__(self, subject):
+    def __init__(self, subject, connection=None):
         super().__init__(daemon=True)
-        self._connect = functools.partial(trial_of(subject).client, subject.connection())
+        self._connect = functools.partial(trial_of(subject).client, connection or subject.connection())
         self._ended = threading.Event()
         self._numbers = itertools.count(time.time_ns())
         self._written_off = set()
         self.acknowledged = []
         self.longest_gap = 0.0
         self.last_error = None
-        self.endangered = set()
-        self._ask_endangered = trial_of(subject).endangered
 
     def __enter__(self):
         self.start()
@@ -41,15 +39,13 @@ class Load(threading.Thread):
         self.join()
 
     def run(self):
-        last, deadline = None, time.monotonic() + 1800
+        last, deadline = None, time.monotonic() + 3600
         while not self._ended.wait(0.05) and time.monotonic() < deadline:
             try:
                 with contextlib.closing(self._connect()) as client:
                     while not self._ended.wait(0.01) and time.monotonic() < deadline:
                         client.write(number := next(self._numbers))
                         self.acknowledged.append(number)
-                        if len(self.acknowledged) % 10 == 0:
-                            self.endangered.update(self._ask_endangered(client))
                         now = time.monotonic()
                         self.longest_gap, last = max(self.longest_gap, now - (last or now)), now
             except Exception as error:
@@ -86,6 +82,32 @@ class Load(threading.Thread):
                 return [client.read_all()]
 
         return expected - eventually(read, ignoring=(Exception,))[0]
+
+
+class CopyWatch(threading.Thread):
+    """Keeps asking the engine what has fewer copies than it promises, and fails if anything ever had."""
+
+    def __init__(self, subject):
+        super().__init__(daemon=True)
+        self._ask, self._connection = trial_of(subject).endangered, subject.connection()
+        self._ended = threading.Event()
+        self._answers = []
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, failure, *_):
+        self._ended.set()
+        self.join()
+        if self._ask and not failure:
+            assert self._answers, "the engine never answered, so the watch proves nothing"
+            assert {each for answer in self._answers for each in answer} == set()
+
+    def run(self):
+        while self._ask and not self._ended.wait(0.5):
+            with contextlib.suppress(Exception):  # The member that it asked has just been stopped.
+                self._answers.append(self._ask(self._connection))
 
 
 class PodWatch(threading.Thread):

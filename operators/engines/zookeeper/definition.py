@@ -22,27 +22,23 @@ QUORUM_PORTS = (2888, 2889)
 ELECTION_PORT = 3888
 
 
-def _own(reason: str, values: dict[str, str | None]) -> list[OwnedKey]:
-    return [OwnedKey(key=key, value=value, reason=reason) for key, value in values.items()]
-
-
 _RULES = FileRules(
     path="zoo.cfg",
     format="properties",
     owned=[
-        *_own("the data lives on the member's volume", {"dataDir": "/data/state", "dataLogDir": None}),
-        *_own(
+        *OwnedKey.each("the data lives on the member's volume", {"dataDir": "/data/state", "dataLogDir": None}),
+        *OwnedKey.each(
             "Services and probes expect these listeners",
             {"clientPort": None, "clientPortAddress": None, "quorumListenOnAllIPs": "true"},
         ),
-        *_own(
+        *OwnedKey.each(
             "the operator changes the membership, one server at a time",
             dict.fromkeys(["server.*", "group.*", "weight.*", "peerType", "dynamicConfigFile"])
             | {"reconfigEnabled": "true", "standaloneEnabled": "false"},
         ),
-        *_own("a server whose disk is empty must not vote", {"db.autocreate": None}),
-        *_own("the superuser is in the cluster's Secret", {"DigestAuthenticationProvider.superDigest": None}),
-        *_own(
+        *OwnedKey.each("a server whose disk is empty must not vote", {"db.autocreate": None}),
+        *OwnedKey.each("the superuser is in the cluster's Secret", {"DigestAuthenticationProvider.superDigest": None}),
+        *OwnedKey.each(
             "health and metrics are read through these commands",
             {
                 "4lw.commands.whitelist": "conf,cons,dirs,isro,mntr,ruok,srvr,stat,wchs",

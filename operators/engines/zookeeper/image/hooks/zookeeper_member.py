@@ -7,11 +7,10 @@ copy under /data, of which only that pointer is carried from one start to the ne
 import base64
 import hashlib
 import os
-import shlex
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from platform_agent import jvm
 from platform_agent.configini import values
 
 CONFIG = Path("/config")
@@ -63,28 +62,19 @@ def _write(path: Path, content: bytes) -> None:
 def _command(given: Mapping[str, str], static: Path) -> list[str]:
     login = f"{given['secret.username']}:{given['secret.password']}"
     digest = base64.b64encode(hashlib.sha1(login.encode()).digest()).decode()
-    options = (CONFIG / "jvm.options").read_bytes().decode("utf-8-sig", "surrogateescape")
-    return [
-        "java",
-        f"-Xmx{given['member.heapMiB']}m",
-        # A restarted peer has a new address. By default the old one is kept for 30 s, and an election retried after 60.
-        "-Dsun.net.inetaddr.ttl=1",
-        "-Dsun.net.inetaddr.negative.ttl=1",
-        "-Dzookeeper.fastleader.maxNotificationInterval=2000",
-        *shlex.split(options, comments=True),
+    owned = [
         "-Dzookeeper.db.autocreate=false",
         f"-Dzookeeper.DigestAuthenticationProvider.superDigest={given['secret.username']}:{digest}",
         f"-Dlogback.configurationFile={CONFIG}/logback.xml",
-        *("-cp", "/opt/engine/lib/*", "org.apache.zookeeper.server.quorum.QuorumPeerMain", str(static)),
+        *("org.apache.zookeeper.server.quorum.QuorumPeerMain", str(static)),
     ]
+    # By default an election is retried after as much as a minute.
+    return jvm.command(given, defaults=["-Dzookeeper.fastleader.maxNotificationInterval=2000"], owned=owned)
 
 
 def main() -> None:
     given = values.load()
-    try:
-        command = _command(given, prepare(given))
-    except ValueError as error:
-        sys.exit(f"moorage: jvm.options cannot be read: {error}")
+    command = _command(given, prepare(given))
     os.execvp(command[0], command)
 
 
