@@ -488,6 +488,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/clusters/{name}/commands/{command}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Command
+         * @description It begins once the cluster is whole and at rest. While it waits or runs, repeating this answers for that one.
+         */
+        post: operations["runCommand"];
+        /**
+         * Cancel Command
+         * @description Cancels it if it waits or runs. What it has done so far stays done.
+         */
+        delete: operations["cancelCommand"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Metrics
+         * @description The engine's columns and tables, as Prometheus last scraped them from the leading operator.
+         */
+        get: operations["getMetrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/clusters/{name}/files": {
         parameters: {
             query?: never;
@@ -728,6 +772,8 @@ export interface components {
             action: components["schemas"]["Action"] | null;
             /** Member */
             member: string | null;
+            /** Command */
+            command: string | null;
             outcome: components["schemas"]["Outcome"];
             /**
              * Message
@@ -756,7 +802,7 @@ export interface components {
          * Action
          * @enum {string}
          */
-        Action: "Restart" | "Switchover" | "Rebuild" | "Force" | "Update";
+        Action: "Restart" | "Switchover" | "Rebuild" | "Force" | "Update" | "Run";
         /** Amounts */
         Amounts: {
             /** Cpu */
@@ -922,6 +968,27 @@ export interface components {
              */
             strangers: string[];
             /**
+             * Upkeep
+             * @description What the engine wants to put in order, once nothing else is in hand.
+             */
+            upkeep: string | null;
+            /**
+             * Barredversions
+             * @description Versions that cannot read this cluster's data any more, each with the reason.
+             * @default {}
+             */
+            barredVersions: {
+                [key: string]: string;
+            };
+            /**
+             * Floors
+             * @description By pool. Scale-in to fewer members waits.
+             * @default {}
+             */
+            floors: {
+                [key: string]: components["schemas"]["Floor"];
+            };
+            /**
              * Founders
              * @description The size of each pool at creation. It holds until bootstrap is done, so that all start with one list.
              * @default {}
@@ -1032,6 +1099,20 @@ export interface components {
                 [key: string]: components["schemas"]["Budget"];
             };
             /**
+             * External
+             * @description Where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do.
+             * @default []
+             */
+            external: string[];
+            /**
+             * Facts
+             * @description What the engine says of the whole cluster, by title.
+             * @default {}
+             */
+            facts: {
+                [key: string]: string;
+            };
+            /**
              * Dependents
              * @description Clusters that name this one in `dependsOn`.
              * @default []
@@ -1089,7 +1170,24 @@ export interface components {
              * @default count
              * @enum {string}
              */
-            unit: "count" | "bytes" | "seconds";
+            unit: "count" | "bytes" | "seconds" | "ratio";
+        };
+        /**
+         * Command
+         * @description Something that a `Run` request can ask of a whole cluster.
+         */
+        Command: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /**
+             * Irreversible
+             * @default false
+             */
+            irreversible: boolean;
         };
         /** Condition */
         Condition: {
@@ -1182,6 +1280,11 @@ export interface components {
              * @description A shell command that connects, from inside the Kubernetes cluster.
              */
             command: string;
+            /**
+             * External
+             * @description With `spec.expose`: where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do.
+             */
+            external: string[];
         };
         /** Container */
         Container: {
@@ -1213,7 +1316,7 @@ export interface components {
          * Deed
          * @enum {string}
          */
-        Deed: "Force" | "Rebuild" | "OpenTerminal" | "RevealSecret" | "DeleteCluster" | "DeleteVolume" | "DeleteProject";
+        Deed: "Force" | "Rebuild" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "DeleteCluster" | "DeleteVolume" | "DeleteProject";
         /**
          * DeletionPolicy
          * @enum {string}
@@ -1281,6 +1384,16 @@ export interface components {
              * @default []
              */
             columns: components["schemas"]["Column"][];
+            /**
+             * Tables
+             * @default []
+             */
+            tables: components["schemas"]["Table"][];
+            /**
+             * Commands
+             * @default []
+             */
+            commands: components["schemas"]["Command"][];
             /**
              * Capabilities
              * @default []
@@ -1358,6 +1471,40 @@ export interface components {
             /** Source */
             source: string;
         };
+        /** ExposeSpec */
+        ExposeSpec: {
+            type: components["schemas"]["ExposeType"];
+            /**
+             * Annotations
+             * @description For the Services, where a cloud's load balancer takes its settings.
+             * @default {}
+             */
+            annotations: {
+                [key: string]: string;
+            };
+        };
+        /** ExposeSpec */
+        ExposeSpecInput: {
+            type: components["schemas"]["ExposeTypeInput"];
+            /**
+             * Annotations
+             * @description For the Services, where a cloud's load balancer takes its settings.
+             * @default {}
+             */
+            annotations?: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * ExposeType
+         * @enum {string}
+         */
+        ExposeType: "NodePort" | "LoadBalancer";
+        /**
+         * ExposeType
+         * @enum {string}
+         */
+        ExposeTypeInput: "NodePort" | "LoadBalancer";
         /** FieldChange */
         FieldChange: {
             /** Field */
@@ -1482,6 +1629,16 @@ export interface components {
             line: number | null;
             /** Message */
             message: string;
+        };
+        /**
+         * Floor
+         * @description The fewest members that can hold a pool's data.
+         */
+        Floor: {
+            /** Replicas */
+            replicas: number;
+            /** Reason */
+            reason: string;
         };
         /** ForecastStep */
         ForecastStep: {
@@ -1778,6 +1935,25 @@ export interface components {
             creationTimestamp: string;
             /** Deletiontimestamp */
             deletionTimestamp: string | null;
+        };
+        /** Metrics */
+        Metrics: {
+            /**
+             * Members
+             * @description By member, then by the `metric` of each of the engine's `columns`.
+             */
+            members: {
+                [key: string]: {
+                    [key: string]: number;
+                };
+            };
+            /**
+             * Tables
+             * @description By the `name` of each of the engine's `tables`. Rows are sorted by name.
+             */
+            tables: {
+                [key: string]: components["schemas"]["TableRow"][];
+            };
         };
         /** NewToken */
         NewTokenInput: {
@@ -2126,12 +2302,12 @@ export interface components {
          * PausableStep
          * @enum {string}
          */
-        PausableStep: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services";
+        PausableStep: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services" | "Upkeep";
         /**
          * PausableStep
          * @enum {string}
          */
-        PausableStepInput: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services";
+        PausableStepInput: "Rollout" | "Scaling" | "Membership" | "Handover" | "PodRecovery" | "Services" | "Upkeep";
         /**
          * Phase
          * @enum {string}
@@ -2146,6 +2322,8 @@ export interface components {
             revision: number;
             state: components["schemas"]["RunState"];
             resources: components["schemas"]["Resources"];
+            /** @description Only for a member that advertises its address. */
+            expose: components["schemas"]["ExposeType"] | null;
             /**
              * Stamp
              * @description Equal for two pins exactly when moving from one to the other needs no new pod.
@@ -2250,6 +2428,11 @@ export interface components {
              * @default false
              */
             ended: boolean;
+            /**
+             * Storage
+             * @description The size that its volume was meant to have when the pod was made.
+             */
+            storage: string | null;
             /** Node */
             node: string | null;
             /**
@@ -2296,6 +2479,12 @@ export interface components {
              */
             maxReplicas: number;
             /**
+             * Chosenatcreation
+             * @description Whether a cluster has this pool or not for all its life. Its size can change, but not from or to zero.
+             * @default false
+             */
+            chosenAtCreation: boolean;
+            /**
              * Volumes
              * @description Mount paths by volume name.
              * @default {
@@ -2313,6 +2502,15 @@ export interface components {
             resources: components["schemas"]["Resources"];
             /** Minmemory */
             minMemory: string;
+            /**
+             * Advertises
+             * @description Whether clients connect to each member at an address that it tells them, as to a Kafka broker.
+             *
+             *     Such a member learns its placement before it starts, gets an external Service of its own, and restarts when
+             *     `spec.expose.type` changes.
+             * @default false
+             */
+            advertises: boolean;
             /**
              * Heapshare
              * @description How much of its memory a member gets as @@{member.heapBytes}.
@@ -2427,7 +2625,7 @@ export interface components {
              * Unavailable
              * @default null
              */
-            unavailable: ("Postgres" | "S3" | "kube-apiserver") | null;
+            unavailable: ("Postgres" | "S3" | "kube-apiserver" | "Prometheus") | null;
         };
         /** ProjectBody */
         ProjectBodyInput: {
@@ -2795,6 +2993,8 @@ export interface components {
             members: {
                 [key: string]: components["schemas"]["MemberSpec"];
             };
+            /** @description Lets clients outside Kubernetes connect, at the addresses in `status.external`. */
+            expose: components["schemas"]["ExposeSpec"] | null;
             /** @default {} */
             rollout: components["schemas"]["RolloutSpec"];
             /**
@@ -2884,6 +3084,8 @@ export interface components {
             members?: {
                 [key: string]: components["schemas"]["MemberSpecInput"];
             };
+            /** @description Lets clients outside Kubernetes connect, at the addresses in `status.external`. */
+            expose?: components["schemas"]["ExposeSpecInput"] | null;
             /** @default {} */
             rollout?: components["schemas"]["RolloutSpecInput"];
             /**
@@ -2976,6 +3178,33 @@ export interface components {
             object: {
                 [key: string]: unknown;
             } | null;
+        };
+        /**
+         * Table
+         * @description Things inside a cluster, such as topics. Each is a row, with a metric for each column.
+         */
+        Table: {
+            /**
+             * Name
+             * @description The metrics' label that names the row.
+             */
+            name: string;
+            /** Title */
+            title: string;
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+        };
+        /** TableRow */
+        TableRow: {
+            /** Name */
+            name: string;
+            /**
+             * Values
+             * @description By the `metric` of each column. One that was not measured is left out.
+             */
+            values: {
+                [key: string]: number;
+            };
         };
         /**
          * TerminalEnd
@@ -4050,7 +4279,10 @@ export interface operations {
                 /** @description Change nothing, and answer with the plan. */
                 dryRun?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
             path: {
                 member: string;
                 project: string;
@@ -4092,7 +4324,10 @@ export interface operations {
                 /** @description Change nothing, and answer with the plan. */
                 dryRun?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
             path: {
                 member: string;
                 project: string;
@@ -4134,7 +4369,10 @@ export interface operations {
                 /** @description Change nothing, and answer with the plan. */
                 dryRun?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
             path: {
                 member: string;
                 project: string;
@@ -4176,7 +4414,10 @@ export interface operations {
                 /** @description Change nothing, and answer with the plan. */
                 dryRun?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
             path: {
                 member: string;
                 project: string;
@@ -4216,7 +4457,10 @@ export interface operations {
                 /** @description Change nothing, and answer with the plan. */
                 dryRun?: boolean;
             };
-            header?: never;
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
             path: {
                 project: string;
                 name: string;
@@ -4276,6 +4520,118 @@ export interface operations {
                 };
                 content: {
                     "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    runCommand: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                /** @description The `name` of one of the engine's `commands`. */
+                command: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    cancelCommand: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                /** @description The `name` of one of the engine's `commands`. */
+                command: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getMetrics: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Metrics"];
                 };
             };
             /** @description A problem */
