@@ -8,6 +8,7 @@ export const keys = {
   nodes: ['live', 'nodes'],
   volumes: (project: string) => ['live', 'volumes', project],
   of: (clusterUid: string, part: 'members' | 'events' | 'files' | 'rollouts') => ['live', clusterUid, part],
+  metrics: (clusterUid: string) => ['metrics', clusterUid],
   /** All that the stream keeps fresh by having it read again. */
   live: ['live'],
 } as const;

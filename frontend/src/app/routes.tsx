@@ -7,6 +7,7 @@ import { CreatePage } from '@/features/create/CreatePage';
 import { EnginesPage } from '@/features/engines/EnginesPage';
 import { FleetPage } from '@/features/fleet/FleetPage';
 import { LogsTab } from '@/features/logs/LogsTab';
+import { TableTab } from '@/features/metrics/TableTab';
 import { NodesPage } from '@/features/nodes/NodesPage';
 import { ProjectsPage } from '@/features/projects/ProjectsPage';
 import { RolloutsTab } from '@/features/rollouts/RolloutsTab';
@@ -30,6 +31,7 @@ const pages = [
     Component: ClusterPage,
     children: [
       { index: true, Component: OverviewTab },
+      { path: 'tables/:table', Component: TableTab },
       { path: 'config', Component: ConfigTab },
       { path: 'rollouts', Component: RolloutsTab },
       { path: 'events', Component: EventsTab },

@@ -88,6 +88,17 @@ export function SelectField(props: Props & { options: { value: string; label?: s
   );
 }
 
+/** Tells fields of the same label apart, such as those of two pools. Without a heading it adds nothing. */
+export function FieldGroup({ name, heading, children }: { name: string; heading: ReactNode; children: ReactNode }) {
+  if (!heading) return children;
+  return (
+    <div role="group" aria-label={name} className="field-group">
+      <div className="row">{heading}</div>
+      {children}
+    </div>
+  );
+}
+
 const AMOUNTS = ['requests.cpu', 'limits.cpu', 'requests.memory', 'limits.memory'] as const;
 
 export const resourcePaths = (path: string) => [path, ...AMOUNTS.map((amount) => `${path}.${amount}`)];

@@ -1,11 +1,13 @@
 import { texts as app } from '@/app/texts';
 import { texts as cluster } from '@/features/cluster/texts';
+import { texts as commands } from '@/features/commands/texts';
 import { texts as config } from '@/features/config/texts';
 import { texts as create } from '@/features/create/texts';
 import { texts as engines } from '@/features/engines/texts';
 import { texts as fleet } from '@/features/fleet/texts';
 import { texts as logs } from '@/features/logs/texts';
 import { texts as members } from '@/features/members/texts';
+import { texts as metrics } from '@/features/metrics/texts';
 import { texts as nodes } from '@/features/nodes/texts';
 import { texts as plans } from '@/features/plans/texts';
 import { texts as projects } from '@/features/projects/texts';
@@ -18,12 +20,14 @@ import { texts as volumes } from '@/features/volumes/texts';
 export const catalog = {
   ...app,
   ...cluster,
+  ...commands,
   ...config,
   ...create,
   ...engines,
   ...fleet,
   ...logs,
   ...members,
+  ...metrics,
   ...nodes,
   ...plans,
   ...projects,

@@ -13,6 +13,29 @@ interface Props {
   children: ReactNode;
 }
 
+export function NameField({
+  name,
+  typed,
+  onChange,
+}: {
+  name: string;
+  typed: string;
+  onChange: (text: string) => void;
+}) {
+  const { t } = useTranslation();
+  return (
+    <Form.Item label={t('typeName', { name })} htmlFor="confirm-name" className="last">
+      <Input
+        id="confirm-name"
+        autoFocus
+        autoComplete="off"
+        value={typed}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </Form.Item>
+  );
+}
+
 /** For what cannot be undone: the person types the name of what goes. */
 export function ConfirmByName({ title, name, disabled, action, onClose, children }: Props) {
   const { t } = useTranslation();
@@ -33,15 +56,7 @@ export function ConfirmByName({ title, name, disabled, action, onClose, children
       <div className="stack">
         {children}
         <Form layout="vertical" onFinish={confirm}>
-          <Form.Item label={t('typeName', { name })} htmlFor="confirm-name" className="last">
-            <Input
-              id="confirm-name"
-              autoFocus
-              autoComplete="off"
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-          </Form.Item>
+          <NameField name={name} typed={typed} onChange={setTyped} />
         </Form>
         {action.error && <Failure error={action.error} />}
       </div>

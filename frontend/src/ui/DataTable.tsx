@@ -1,7 +1,10 @@
 import { Table, type TableProps } from 'antd';
 import type { ReactNode } from 'react';
 
-interface Props<Row> extends Pick<TableProps<Row>, 'rowKey' | 'columns' | 'showHeader'> {
+interface Props<Row> extends Pick<
+  TableProps<Row>,
+  'rowKey' | 'columns' | 'showHeader' | 'className' | 'expandable' | 'onChange'
+> {
   rows: Row[];
   /** Shown in place of the table while it has no rows. */
   blank: ReactNode;

@@ -10,7 +10,7 @@ import { ClusterActions } from './ClusterActions';
 import { SubjectContext } from './context';
 import { Flags, PhaseStatus } from './Signs';
 
-const TABS = ['overview', 'config', 'rollouts', 'events', 'logs', 'terminal'] as const;
+const TABS = ['config', 'rollouts', 'events', 'logs', 'terminal'] as const;
 
 export function ClusterPage() {
   const { t } = useTranslation();
@@ -59,8 +59,16 @@ export function ClusterPage() {
         {subject ? (
           <>
             <nav className="tabs" aria-label={name}>
+              <NavLink end to=".">
+                {t('tab.overview')}
+              </NavLink>
+              {subject.engine.tables.map((table) => (
+                <NavLink key={table.name} to={`tables/${table.name}`}>
+                  {table.title}
+                </NavLink>
+              ))}
               {TABS.map((tab) => (
-                <NavLink key={tab} end to={tab === 'overview' ? '.' : tab}>
+                <NavLink key={tab} to={tab}>
                   {t(`tab.${tab}`)}
                 </NavLink>
               ))}

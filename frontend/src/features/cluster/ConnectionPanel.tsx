@@ -1,12 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { Button } from 'antd';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { api, at, body, CLUSTER } from '@/api/client';
 import { CopyButton } from '@/ui/CopyButton';
 import { Failure } from '@/ui/Loaded';
 import { Facts, Panel } from '@/ui/Page';
 import { useSubject } from './context';
+import { ExposeDialog } from './expose';
 
 function Copyable({ what, text }: { what: string; text: string }) {
   return (
@@ -15,6 +16,18 @@ function Copyable({ what, text }: { what: string; text: string }) {
       <CopyButton what={what} text={text} />
     </div>
   );
+}
+
+/** Any one address will do, and a large cluster has one for each of its nodes. */
+const MAX_ADDRESSES = 5;
+
+function Outside({ type }: { type: string }) {
+  const { t } = useTranslation();
+  const { external } = useSubject().cluster.status;
+  if (external.length === 0) return <span className="muted">{t('connection.outside.pending', { type })}</span>;
+  return external
+    .slice(0, MAX_ADDRESSES)
+    .map((address) => <Copyable key={address} what={t('connection.outside.address', { address })} text={address} />);
 }
 
 /** Revealing is audited, so the credentials are fetched only when asked for, and are not kept once hidden. */
@@ -27,6 +40,8 @@ export function ConnectionPanel() {
     gcTime: 0,
   });
   const shown = reveal.data;
+  const [exposing, setExposing] = useState(false);
+  const type = cluster.spec.expose?.type;
 
   const fact = (
     key: 'host' | 'port' | 'username' | 'password' | 'uri' | 'secret',
@@ -39,9 +54,14 @@ export function ConnectionPanel() {
     <Panel
       title={t('connection.title')}
       actions={
-        <Button size="small" loading={reveal.isPending} onClick={() => (shown ? reveal.reset() : reveal.mutate())}>
-          {t(shown ? 'connection.hide' : 'connection.reveal')}
-        </Button>
+        <>
+          <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
+            {t('expose')}
+          </Button>
+          <Button size="small" loading={reveal.isPending} onClick={() => (shown ? reveal.reset() : reveal.mutate())}>
+            {t(shown ? 'connection.hide' : 'connection.reveal')}
+          </Button>
+        </>
       }
     >
       <div className="stack connection">
@@ -49,6 +69,7 @@ export function ConnectionPanel() {
           items={[
             fact('host', shown?.host ?? `${name}.${project}.svc.${engine.clusterDomain}`),
             fact('port', shown?.port.toString()),
+            [t('connection.outside'), type ? <Outside key="outside" type={type} /> : null],
             fact('username', shown?.username),
             fact('password', shown?.password),
             fact('uri', shown?.uri),
@@ -62,9 +83,10 @@ export function ConnectionPanel() {
             <code className="muted">{engine.connect}</code>
           )}
         </div>
-        <p className="muted">{t('connection.inside')}</p>
+        <p className="muted">{type ? t('connection.exposed', { type }) : t('connection.inside')}</p>
         {reveal.error && <Failure error={reveal.error} />}
       </div>
+      {exposing && <ExposeDialog onClose={() => setExposing(false)} />}
     </Panel>
   );
 }

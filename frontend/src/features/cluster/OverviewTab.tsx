@@ -1,5 +1,6 @@
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
+import { CommandsPanel } from '@/features/commands/CommandsPanel';
 import { MembersPanel } from '@/features/members/MembersPanel';
 import { Progress } from '@/features/rollouts/Progress';
 import { Facts, Panel } from '@/ui/Page';
@@ -9,19 +10,24 @@ import { Attention } from './Attention';
 import { ConnectionPanel } from './ConnectionPanel';
 import { clusterAddress, useSubject } from './context';
 import { RecentEvents } from './Events';
+import { WorkPanel } from './WorkPanel';
 
 export function OverviewTab() {
   return (
     <>
       <Attention />
       <Progress />
+      <WorkPanel />
       <MembersPanel />
       <div className="overview">
         <div className="stack">
           <ConnectionPanel />
           <About />
         </div>
-        <RecentEvents />
+        <div className="stack">
+          <CommandsPanel />
+          <RecentEvents />
+        </div>
       </div>
     </>
   );
@@ -51,6 +57,7 @@ function About() {
       <div className="stack">
         <Facts
           items={[
+            ...Object.entries(status.facts),
             [t('site'), cluster.site],
             [t('revision'), status.revision],
             [t('created'), <Time key="created" value={metadata.creationTimestamp} />],

@@ -1,15 +1,24 @@
 /** The dialogs that change a cluster's spec. */
 
 import { Checkbox } from 'antd';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { api, at, body, CLUSTER } from '@/api/client';
 import type { Cluster, Schemas } from '@/api/models';
+import { versionsOf } from '@/features/engines/definition';
 import { PlanDialog, type Terms } from '@/features/plans/PlanDialog';
-import { NumberField, ResourceFields, resourcePaths, SelectField, TextField, type Fields } from '@/forms/Fields';
+import {
+  FieldGroup,
+  NumberField,
+  ResourceFields,
+  resourcePaths,
+  SelectField,
+  TextField,
+  type Fields,
+} from '@/forms/Fields';
 import { useEdits } from '@/forms/useEdits';
 import { useSubject } from './context';
-import { poolsOf, versionsOf } from '@/features/engines/definition';
+import { poolsIn } from './pools';
 
 interface Closable {
   onClose: () => void;
@@ -59,8 +68,8 @@ function CanaryField({ fields }: { fields: Fields }) {
 
 export function ScaleDialog({ onClose }: Closable) {
   const { t } = useTranslation();
-  const { engine } = useSubject();
-  const pools = poolsOf(engine);
+  const { cluster, engine } = useSubject();
+  const pools = poolsIn(engine, cluster);
   return (
     <SpecDialog
       change="scale"
@@ -69,8 +78,7 @@ export function ScaleDialog({ onClose }: Closable) {
     >
       {(fields) =>
         pools.map((pool, index) => (
-          <Fragment key={pool.name}>
-            {pools.length > 1 && <h3>{pool.name}</h3>}
+          <FieldGroup key={pool.name} name={pool.name} heading={pools.length > 1 && <h3>{pool.name}</h3>}>
             <div className="columns">
               <NumberField
                 autoFocus={index === 0}
@@ -78,6 +86,7 @@ export function ScaleDialog({ onClose }: Closable) {
                 path={`${pool.path}.replicas`}
                 label={t('members')}
                 placeholder={String(pool.replicas)}
+                hint={pool.chosenAtCreation ? t('change.scale.notZero') : undefined}
               />
               {Object.keys(pool.volumes).length > 0 && (
                 <TextField
@@ -88,7 +97,7 @@ export function ScaleDialog({ onClose }: Closable) {
                 />
               )}
             </div>
-          </Fragment>
+          </FieldGroup>
         ))
       }
     </SpecDialog>
@@ -96,7 +105,8 @@ export function ScaleDialog({ onClose }: Closable) {
 }
 
 export function ResourcesDialog({ onClose }: Closable) {
-  const pools = poolsOf(useSubject().engine);
+  const { cluster, engine } = useSubject();
+  const pools = poolsIn(engine, cluster);
   return (
     <SpecDialog
       revises
@@ -107,10 +117,9 @@ export function ResourcesDialog({ onClose }: Closable) {
       {(fields) => (
         <>
           {pools.map((pool) => (
-            <Fragment key={pool.name}>
-              {pools.length > 1 && <h3>{pool.name}</h3>}
+            <FieldGroup key={pool.name} name={pool.name} heading={pools.length > 1 && <h3>{pool.name}</h3>}>
               <ResourceFields fields={fields} path={`${pool.path}.resources`} defaults={pool.resources} />
-            </Fragment>
+            </FieldGroup>
           ))}
           <div className="columns">
             <CanaryField fields={fields} />
@@ -143,7 +152,15 @@ export function VersionDialog({ onClose }: Closable) {
   );
 }
 
-const STEPS: Schemas['PausableStep'][] = ['Rollout', 'Scaling', 'Membership', 'Handover', 'PodRecovery', 'Services'];
+const STEPS: Schemas['PausableStep'][] = [
+  'Rollout',
+  'Scaling',
+  'Membership',
+  'Handover',
+  'PodRecovery',
+  'Services',
+  'Upkeep',
+];
 
 export function PauseDialog({ onClose }: Closable) {
   const { t } = useTranslation();

@@ -1,22 +1,25 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Alert, Button, Checkbox, Form } from 'antd';
-import { Fragment, useState } from 'react';
+import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link, useNavigate, useSearchParams } from 'react-router';
 import { useEngines, useProjects } from '@/api/catalog';
 import { api, CLUSTER } from '@/api/client';
 import type { Engine, Schemas } from '@/api/models';
 import { clusterAddress } from '@/features/cluster/context';
+import { EXPOSE, ExposeField, exposeOf, NOT_EXPOSED } from '@/features/cluster/expose';
 import { noticesFor, poolsOf, versionsOf } from '@/features/engines/definition';
 import { NoEngines } from '@/features/engines/EnginesPage';
 import { NewProject } from '@/features/projects/NewProject';
 import { retainedQuery } from '@/features/volumes/retained';
-import { NumberField, ResourceFields, resourcePaths, SelectField, TextField, type Fields } from '@/forms/Fields';
+import { resourcePaths, SelectField, TextField, type Fields } from '@/forms/Fields';
 import { flatten, nest, refusal, shownBy, textOf, type Values } from '@/forms/values';
 import { Failure, Loaded } from '@/ui/Loaded';
 import { Page, Panel } from '@/ui/Page';
 import { Cards } from './Cards';
 import './create.css';
+import { PoolFields } from './PoolFields';
+import { withChosenPools } from './pools';
 
 const PROJECT = 'metadata.namespace';
 const NAME = 'metadata.name';
@@ -57,7 +60,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const engine = offered.find((each) => each.name === engineName) ?? offered[0] ?? engines[0];
   const preset = engine.presets.find((each) => each.name === presetName) ?? engine.presets[0];
   const defaults = { version: engine.defaultVersion, deletionPolicy: 'Retain', ...preset?.spec };
-  const values = { ...flatten(defaults, 'spec'), ...edits };
+  const values: Values = { [EXPOSE]: NOT_EXPOSED, ...flatten(defaults, 'spec'), ...edits };
   const pools = poolsOf(engine);
 
   const volumes = useQuery({ ...retainedQuery(project), enabled: project !== '' }).data ?? [];
@@ -67,7 +70,8 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const create = useMutation({
     async mutationFn() {
       if (!project || !name) throw refusal(project ? NAME : PROJECT, t('required'));
-      const { spec } = nest({ ...values, 'spec.adoptVolumes': adopting }) as Schemas['ClusterBodyInput'];
+      const decided = { 'spec.adoptVolumes': adopting, 'spec.expose': exposeOf(values) };
+      const { spec } = nest({ ...withChosenPools(values, pools), ...decided }) as Schemas['ClusterBodyInput'];
       // Without the header, a name that is taken would have that cluster's spec replaced.
       await api.PUT(CLUSTER, {
         params: { path: { project, name }, header: { 'If-None-Match': '*' } },
@@ -90,12 +94,13 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
     `${path}.storage`,
     ...resourcePaths(`${path}.resources`),
   ]);
+  const classPaths = pools.map(({ path }) => `${path}.storageClass`);
   const replicas = values['spec.replicas'];
   const notices = noticesFor(engine, typeof replicas === 'number' ? replicas : (pools[0]?.replicas ?? 0));
 
   function chooseEngine(chosen: string) {
     setEngineName(chosen);
-    forget([...sizePaths, 'spec.version']);
+    forget([...sizePaths, ...classPaths.slice(1), 'spec.version']);
     create.reset();
   }
 
@@ -135,50 +140,19 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           />
         )}
         {pools.map((pool) => (
-          <Fragment key={pool.name}>
-            {pools.length > 1 && (
-              <h3>
-                {pool.name} <span className="muted">{pool.description}</span>
-              </h3>
-            )}
-            <div className="columns">
-              <NumberField
-                fields={fields}
-                path={`${pool.path}.replicas`}
-                label={t('members')}
-                placeholder={String(pool.replicas)}
-              />
-              {Object.keys(pool.volumes).length > 0 && (
-                <>
-                  <TextField
-                    fields={fields}
-                    path={`${pool.path}.storage`}
-                    label={t('cluster.storage')}
-                    placeholder={pool.storage}
-                  />
-                  <TextField
-                    fields={fields}
-                    path={`${pool.path}.storageClass`}
-                    label={t('create.storageClass')}
-                    placeholder={t('create.storageClass.default')}
-                  />
-                </>
-              )}
-              {pool === pools[0] && (
-                <SelectField
-                  fields={fields}
-                  path="spec.deletionPolicy"
-                  label={t('cluster.policy')}
-                  options={(['Retain', 'Delete'] as const).map((value) => ({
-                    value,
-                    label: t(`cluster.policy.${value}`),
-                  }))}
-                />
-              )}
-            </div>
-            <ResourceFields fields={fields} path={`${pool.path}.resources`} defaults={pool.resources} />
-          </Fragment>
+          <PoolFields key={pool.name} pool={pool} fields={fields} alone={pools.length === 1} />
         ))}
+      </Panel>
+      <Panel title={t('create.options')}>
+        <div className="columns">
+          <ExposeField fields={fields} />
+          <SelectField
+            fields={fields}
+            path="spec.deletionPolicy"
+            label={t('cluster.policy')}
+            options={(['Retain', 'Delete'] as const).map((value) => ({ value, label: t(`cluster.policy.${value}`) }))}
+          />
+        </div>
       </Panel>
       {notices.map(({ message, belowReplicas }) => (
         <Alert key={message} showIcon type={belowReplicas === null ? 'info' : 'warning'} title={message} />
@@ -195,14 +169,9 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           }
         />
       )}
-      {create.error &&
-        !shownBy(create.error, [
-          PROJECT,
-          NAME,
-          'spec.version',
-          ...sizePaths,
-          ...pools.map(({ path }) => `${path}.storageClass`),
-        ]) && <Failure error={create.error} />}
+      {create.error && !shownBy(create.error, [PROJECT, NAME, 'spec.version', ...sizePaths, ...classPaths, EXPOSE]) && (
+        <Failure error={create.error} />
+      )}
       <div className="row">
         <Button
           type="primary"

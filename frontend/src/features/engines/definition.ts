@@ -4,6 +4,8 @@ import type { Engine } from '@/api/models';
 export const poolsOf = (engine: Engine) =>
   engine.pools.map((pool, index) => ({ ...pool, path: index === 0 ? 'spec' : `spec.pools.${pool.name}` }));
 
+export type Pool = ReturnType<typeof poolsOf>[number];
+
 /** What the engine tells users of a cluster whose main pool has this size. */
 export const noticesFor = (engine: Engine, replicas: number) =>
   engine.notices.filter(({ belowReplicas }) => belowReplicas === null || replicas < belowReplicas);

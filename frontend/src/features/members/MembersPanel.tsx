@@ -1,10 +1,14 @@
 import type { TableColumnsType } from 'antd';
+import type { TFunction } from 'i18next';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
-import type { Member } from '@/api/models';
+import type { Cluster, Member } from '@/api/models';
 import { tabAddress, useSubject } from '@/features/cluster/context';
+import { poolsIn } from '@/features/cluster/pools';
 import { HEALTH_TONES, LiveStatus } from '@/features/cluster/Signs';
+import { metricColumn } from '@/features/metrics/columns';
+import { useMetrics } from '@/features/metrics/useMetrics';
 import { sentence } from '@/i18n/format';
 import { ActionMenu } from '@/ui/ActionMenu';
 import { DataTable } from '@/ui/DataTable';
@@ -14,21 +18,30 @@ import { Chip } from '@/ui/Status';
 import { Time } from '@/ui/Time';
 import { ActionDialog } from './ActionDialog';
 import { actionsFor, type Action } from './actions';
+import './members.css';
 import { useMembers } from './useMembers';
 
 export function MembersPanel() {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const { cluster, engine } = useSubject();
+  const { metrics, problem } = useMetrics(engine.columns.length > 0);
   const [chosen, choose] = useState<{ member: Member; action: Action }>();
+
+  function hasRemarks(member: Member) {
+    const { reasons, lastLog } = remarksOn(member, cluster, t);
+    return reasons.length > 0 || Boolean(lastLog);
+  }
 
   const columns: TableColumnsType<Member> = [
     { title: t('member'), className: 'nowrap', render: (_, { name }) => <strong>{name}</strong> },
+    { title: t('pool'), dataIndex: 'pool', hidden: poolsIn(engine, cluster).length < 2 },
     {
       title: t('role'),
       render: (_, { role, leader }) =>
         role ? <Chip tone={leader ? 'accent' : 'muted'}>{role}</Chip> : <span className="muted">–</span>,
     },
-    { title: t('health'), width: '30%', render: (_, member) => <Health member={member} /> },
+    { title: t('health'), render: (_, member) => <Health member={member} /> },
+    ...engine.columns.map((column) => metricColumn<Member>(column, ({ name }) => metrics?.members[name])),
     {
       title: t('revision'),
       className: 'nowrap',
@@ -70,6 +83,7 @@ export function MembersPanel() {
     {
       title: <span className="unseen">{t('actions')}</span>,
       align: 'right',
+      fixed: 'end',
       width: 48,
       render: (_, member) => <Menu member={member} onChoose={(action) => choose({ member, action })} />,
     },
@@ -88,23 +102,39 @@ export function MembersPanel() {
       <Loaded query={useMembers()}>
         {(members) => (
           <DataTable
+            className="members"
             rowKey="name"
+            // In a row of their own, since the columns leave no room for sentences.
+            expandable={{
+              showExpandColumn: false,
+              expandedRowKeys: members.filter(hasRemarks).map(({ name }) => name),
+              rowExpandable: hasRemarks,
+              expandedRowRender: (member) => <Remarks {...remarksOn(member, cluster, t)} />,
+            }}
             rows={members}
             columns={columns}
             blank={<Blank title={t('member.none')} hint={t('member.none.hint')} />}
           />
         )}
       </Loaded>
+      {problem && <p className="bar foot muted">{t('metrics.unavailable.because', { cause: problem.message })}</p>}
       {chosen && <ActionDialog {...chosen} onClose={() => choose(undefined)} />}
     </Panel>
   );
 }
 
-function Health({ member }: { member: Member }) {
+function Health({ member: { state, health } }: { member: Member }) {
   const { t } = useTranslation();
-  const { stale, cluster } = useSubject();
-  const { operation } = cluster.status;
-  const { state, health, message, lastLog, waiting, requests } = member;
+  return (
+    <LiveStatus stale={useSubject().stale} tone={state === 'Running' ? HEALTH_TONES[health] : 'warn'}>
+      {t(`health.${state === 'Running' ? health : state}`)}
+    </LiveStatus>
+  );
+}
+
+function remarksOn(member: Member, { status }: Cluster, t: TFunction) {
+  const { operation, halt } = status;
+  const { state, message, lastLog, waiting, requests } = member;
   const step = (action: string) => t(`step.${action}`, { defaultValue: action });
   const request = requests.at(-1);
   const reasons = [
@@ -114,20 +144,22 @@ function Health({ member }: { member: Member }) {
     (request?.outcome === 'Refused' || request?.outcome === 'Expired') &&
       t(`request.${request.outcome}`, { action: request.action, message: request.message }),
   ];
+  return {
+    reasons: reasons.filter((reason): reason is string => Boolean(reason)),
+    lastLog: halt?.member === member.name ? null : lastLog,
+  };
+}
+
+function Remarks({ reasons, lastLog }: ReturnType<typeof remarksOn>) {
+  const { t } = useTranslation();
   return (
     <>
-      <LiveStatus stale={stale} tone={state === 'Running' ? HEALTH_TONES[health] : 'warn'}>
-        {t(`health.${state === 'Running' ? health : state}`)}
-      </LiveStatus>
-      {reasons.map(
-        (reason, index) =>
-          reason && (
-            <div key={index} className="muted breakable">
-              {sentence(reason)}
-            </div>
-          ),
-      )}
-      {lastLog && cluster.status.halt?.member !== member.name && (
+      {reasons.map((reason, index) => (
+        <div key={index} className="muted breakable">
+          {sentence(reason)}
+        </div>
+      ))}
+      {lastLog && (
         <details>
           <summary className="muted">{t('member.lastLog')}</summary>
           <pre className="snippet tail">{lastLog}</pre>

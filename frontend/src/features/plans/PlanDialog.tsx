@@ -1,10 +1,11 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { App, Button, Checkbox, Form, Input } from 'antd';
+import { Alert, App, Button, Checkbox, Form, Input } from 'antd';
 import { useId, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { hasStatus } from '@/api/errors';
 import type { Plan } from '@/api/models';
 import { shownBy } from '@/forms/values';
+import { NameField } from '@/ui/ConfirmByName';
 import { Dialog } from '@/ui/Dialog';
 import { Failure, Loading } from '@/ui/Loaded';
 import { useDebounced } from '@/ui/useDebounced';
@@ -22,7 +23,11 @@ interface Props {
   title: string;
   intro?: string;
   confirm: string;
+  /** For the button that changes nothing, where “Cancel” could mean either. */
+  dismiss?: string;
   danger?: boolean;
+  /** For what cannot be undone: the name that the person must type. */
+  irreversibleFor?: string;
   wide?: boolean;
   /** The one write, which is first sent as a dry run. */
   send: (terms: Terms) => Promise<object>;
@@ -46,7 +51,9 @@ export function PlanDialog({
   title,
   intro,
   confirm,
+  dismiss,
   danger,
+  irreversibleFor,
   wide,
   send,
   input = {},
@@ -59,6 +66,8 @@ export function PlanDialog({
   const { t } = useTranslation();
   const { message } = App.useApp();
   const [note, setNote] = useState('');
+  const [typed, setTyped] = useState('');
+  const named = irreversibleFor === undefined || typed.trim() === irreversibleFor;
   const [forcedPast, setForcedPast] = useState<string>();
   const wanted = JSON.stringify(input);
   const asked = useDebounced(wanted, 300);
@@ -105,11 +114,11 @@ export function PlanDialog({
         <span className="grow" />
       )}
       {(plan?.blockers.length ?? 0) > 0 && <Button onClick={() => void planning.refetch()}>{t('plan.again')}</Button>}
-      <Button onClick={onClose}>{t('cancel')}</Button>
+      <Button onClick={onClose}>{dismiss ?? t('cancel')}</Button>
       <Button
         type="primary"
-        danger={force || danger}
-        disabled={!plan?.changed || !current || (refusal !== null && !force)}
+        danger={force || irreversibleFor !== undefined || danger}
+        disabled={!plan?.changed || !current || !named || (refusal !== null && !force)}
         loading={applying.isPending}
         onClick={() => plan && applying.mutate(plan.token)}
       >
@@ -145,6 +154,14 @@ export function PlanDialog({
           </div>
         ) : (
           !error && <Loading />
+        )}
+        {irreversibleFor !== undefined && (
+          <>
+            <Alert showIcon type="error" title={t('plan.irreversible')} />
+            <Form layout="vertical" component="div">
+              <NameField name={irreversibleFor} typed={typed} onChange={setTyped} />
+            </Form>
+          </>
         )}
         {refusal?.forcible && (
           <Checkbox checked={force} onChange={(event) => setForcedPast(event.target.checked ? reasons : undefined)}>

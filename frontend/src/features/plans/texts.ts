@@ -18,6 +18,7 @@ export const texts = {
     '强制执行这一步。这可能导致服务不可用或数据丢失，并会记入审计日志。',
   ],
   'plan.forced': ['Force: {{action}}', '强制{{action}}'],
+  'plan.irreversible': ['This cannot be undone, not even by a rollback.', '此操作不可撤销，回滚也无法恢复。'],
   'plan.accepted': ['The change was accepted', '变更已提交'],
   'plan.rendered': ['Each member’s files', '各成员的文件'],
   'plan.masked': ['As the member will read it, with secrets masked', '成员实际读到的内容，密钥已隐藏'],

@@ -1,0 +1,15 @@
+export const texts = {
+  commands: ['Commands', '运维命令'],
+  'command.title': ['{{command}} on {{name}}', '在 {{name}} 上执行 {{command}}'],
+  'command.run': ['Run', '执行'],
+  'command.run.label': ['Run: {{command}}', '执行：{{command}}'],
+  'command.irreversible': ['cannot be undone', '不可撤销'],
+  'command.Waiting': ['Waiting', '等待中'],
+  'command.Running': ['Running', '执行中'],
+  'command.Done': ['Done', '已完成'],
+  'command.Refused': ['Refused', '已拒绝'],
+  'command.Expired': ['Expired', '已过期'],
+  'command.cancel': ['Cancel the command', '取消命令'],
+  'command.cancel.title': ['Cancel: {{command}}', '取消：{{command}}'],
+  'command.cancel.intro': ['What it has already done stays done.', '已完成的部分不会回退。'],
+} as const;
