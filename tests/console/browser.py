@@ -17,19 +17,26 @@ class Console:
     def __init__(self, page: Page, sandbox):
         self.page, self._sandbox = page, sandbox
         self.errors = []
+        self._unanswered, self._forgiven = set(), []
+        page.on("request", lambda request: self._unanswered.add(request))
+        page.on("requestfinished", lambda request: self._unanswered.discard(request))
+        page.on("requestfailed", lambda request: self._unanswered.discard(request))
         page.on("console", self._note)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _note(self, message):
-        if message.type == "error":
-            self.errors.append(f"{message.text} ({message.location['url']})")
+        url = message.location["url"]
+        late = any(re.search(pattern, message.text) and url in urls for pattern, urls in self._forgiven)
+        if message.type == "error" and not late:
+            self.errors.append(f"{message.text} ({url})")
 
     @contextlib.contextmanager
     def expecting(self, pattern):
-        """Forgives errors of this kind, which the block causes on purpose."""
+        """Forgives errors of this kind, which the block causes on purpose, even if an answer comes after its end."""
         start = len(self.errors)
         yield
         self.errors[start:] = [error for error in self.errors[start:] if not re.search(pattern, error)]
+        self._forgiven.append((pattern, {request.url for request in self._unanswered}))
 
     def sign_in(self, path):
         with self.expecting("401"):
@@ -63,6 +70,15 @@ class Console:
 
     def row(self, name):
         return self.page.get_by_role("row").filter(has=self.page.get_by_text(name, exact=True))
+
+    def cell(self, row, column):
+        """The cell of that row which stands under this heading."""
+        heading = self.page.get_by_role("columnheader", name=column, exact=True)
+        return self.row(row).get_by_role("cell").nth(heading.evaluate("heading => heading.cellIndex"))
+
+    def select(self, label, option):
+        self.page.get_by_role("combobox", name=label, exact=True).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
 
     def go(self, name):
         self.page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()

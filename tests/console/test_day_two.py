@@ -22,8 +22,12 @@ def test_a_cluster_is_operated_through_plans(console, sandbox, admin, nodes, pro
     _deletion_keeps_the_volumes_until_they_are_deleted(console, sandbox, project)
 
 
-def _members(console, role):
-    return console.row(role).locator("td:first-child").all_inner_texts()
+def _members(console, role, count):
+    def names():
+        found = console.row(role).locator("td:first-child").all_inner_texts()
+        return len(found) == count and found
+
+    return eventually(names)
 
 
 def _stop_by_keyboard(console, member):
@@ -42,8 +46,7 @@ def _stop_by_keyboard(console, member):
 
 def _stopping_a_second_member_is_refused_and_can_be_forced(console):
     page, dialog = console.page, console.dialog
-    expect(console.row("replica")).to_have_count(2)
-    first, second = _members(console, "replica")
+    first, second = _members(console, "replica", 2)
     _stop_by_keyboard(console, first)
     expect(console.row(first)).to_contain_text("Stopped")
     console.expect_phase("Degraded")
@@ -69,7 +72,7 @@ def _stopping_a_second_member_is_refused_and_can_be_forced(console):
 
 
 def _the_primary_hands_over_and_a_volume_grows(console):
-    (primary,) = _members(console, "primary")
+    (primary,) = _members(console, "primary", 1)
     console.choose(primary, "Switch over")
     console.confirm("Switch over")
     expect(console.row(primary)).to_contain_text("replica", timeout=SLOW)
@@ -149,9 +152,11 @@ def _a_pause_holds_scaling(console):
     console.go("Overview")
     console.button("Pause").click()
     console.dialog.get_by_label("Scaling").check()
+    console.dialog.get_by_label("upkeep").check()
     expect(console.dialog).to_contain_text("spec.pausedSteps")
     console.picture("pause")
     console.confirm("Apply")
+    _a_scale_in_is_cancelled(console)
     console.button("Scale").click()
     console.dialog.get_by_label("Members").fill("4")
     expect(console.dialog.get_by_role("listitem").filter(has_text="Waits")).to_contain_text("paused")
@@ -159,7 +164,8 @@ def _a_pause_holds_scaling(console):
     console.button("Resume").click()
     expect(console.dialog).to_contain_text("Createops-redis-3")
     console.confirm("Resume")
-    expect(console.row("ops-redis-3")).to_be_visible()
+    # Its volume is deleted further on, and comes some time after its row.
+    expect(console.cell("ops-redis-3", "Node")).to_contain_text("node-", timeout=SLOW)
 
     console.go("Engines")
     console.panel("Redis").get_by_role("button", name="Pause").click()
@@ -167,6 +173,18 @@ def _a_pause_holds_scaling(console):
     console.confirm("Cancel")
     console.picture("engines")
     console.page.go_back()
+
+
+def _a_scale_in_is_cancelled(console):
+    console.button("Scale").click()
+    console.dialog.get_by_label("Members").fill("2")
+    console.confirm("Apply")
+    expect(console.panel("Under way")).to_contain_text(re.compile("Removing ops-redis-2.*Waiting.*paused"))
+    console.picture("scale-in")
+    console.button("Cancel the scale-in").click()
+    expect(console.dialog).to_contain_text("2 → 3")
+    console.confirm("Keep 3")
+    expect(console.panel("Under way")).to_be_hidden()
 
 
 def _deletion_keeps_the_volumes_until_they_are_deleted(console, sandbox, project):

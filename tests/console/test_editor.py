@@ -85,6 +85,7 @@ def test_a_deleted_file_can_be_added_again(console, admin, files):
         expect(console.dialog).to_contain_text("must be relative")
     console.dialog.get_by_label("Path").fill("notes.txt")
     console.confirm("Add")
+    expect(console.panel("notes.txt")).to_be_visible()
     console.append("new")
     with console.expecting("412"):
         console.save()

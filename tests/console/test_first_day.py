@@ -2,12 +2,13 @@ import re
 import subprocess
 
 from playwright.sync_api import expect
+from redis import Redis, RedisError
 
 from tests.console.browser import SLOW
 from tests.support.waiting import eventually
 
 
-def test_a_cluster_is_created_configured_and_followed_without_reloading(console, sandbox, nodes, project):
+def test_a_cluster_is_created_configured_and_followed_without_reloading(console, sandbox, admin, nodes, project):
     page, loads = console.page, []
     page.on("load", loads.append)
     console.sign_in(f"/?project={project}")
@@ -24,6 +25,7 @@ def test_a_cluster_is_created_configured_and_followed_without_reloading(console,
         expect(page.get_by_label("Volume of each member")).to_have_accessible_description(re.compile("not a size"))
     console.picture("create")
     page.get_by_role("radio", name="small").check()
+    console.select("Outside access", "NodePort")
     console.button("Create cluster").click()
     console.expect_serving(3)
     console.expect_phase("Ready")
@@ -37,7 +39,9 @@ def test_a_cluster_is_created_configured_and_followed_without_reloading(console,
     def redis(arguments):
         return subprocess.run(f"{command} {arguments}", shell=True, capture_output=True, text=True, timeout=10).stdout
 
-    eventually(lambda: redis("SET greeting hello") == "OK\n")
+    eventually(lambda: redis("SET greeting hello") == "OK\n", ignoring=subprocess.TimeoutExpired)
+    cluster = f"/projects/{project}/clusters/cache"
+    _an_outside_client_writes(console, admin, cluster, keys=1233)
     primary = console.row("primary").get_by_role("cell").first.inner_text()
 
     console.go("Config")
@@ -61,8 +65,15 @@ def test_a_cluster_is_created_configured_and_followed_without_reloading(console,
     console.dialog.get_by_label("Note").fill("Before the sale")
     console.confirm("Roll out")
     expect(console.row("Before the sale")).to_contain_text("Complete", timeout=SLOW)
-    eventually(lambda: redis("CONFIG GET maxclients") == "maxclients\n4321\n")
+    eventually(lambda: redis("CONFIG GET maxclients") == "maxclients\n4321\n", ignoring=subprocess.TimeoutExpired)
     assert redis("GET greeting") == "hello\n"
+
+    console.go("Overview")
+    expect(console.cell(primary, "Keys")).to_have_text("1,234", timeout=SLOW)
+    expect(console.cell(primary, "Memory")).to_have_text(re.compile(r"^[\d.]+ [KM]iB$"))
+    console.picture("numbers")
+    _without_prometheus_only_the_numbers_are_missing(console, sandbox, primary)
+    assert admin.get(cluster).json()["spec"]["expose"] is None
 
     console.go("Clusters")
     page.get_by_role("textbox", name="Search").press_sequentially(project)
@@ -87,6 +98,41 @@ def test_a_cluster_is_created_configured_and_followed_without_reloading(console,
     expect(console.editor).to_contain_text("maxclients 77")
     expect(console.editor).to_have_attribute("aria-readonly", "true")
     assert len(loads) == 1
+
+
+def _outside_addresses(console):
+    return console.panel("Connection").get_by_text(re.compile(r"^[\d.]+:\d+$"))
+
+
+def _an_outside_client_writes(console, admin, cluster, keys):
+    host, port = _outside_addresses(console).first.inner_text().split(":")
+    password = admin.get(f"{cluster}/connection").json()["password"]
+    with Redis(host, int(port), password=password, socket_timeout=5) as client:
+        eventually(lambda: client.mset({f"key-{n}": n for n in range(keys)}), ignoring=RedisError)
+
+
+def _without_prometheus_only_the_numbers_are_missing(console, sandbox, member):
+    note = console.panel("Members").get_by_text("numbers are not available")
+    with console.expecting("503"):
+        with sandbox.stopped("prometheus"):
+            _outside_access_is_ended(console)
+            expect(note).to_contain_text("Prometheus")
+            expect(console.cell(member, "Keys")).to_have_text("\N{EN DASH}")
+            console.expect_serving(3)
+            console.picture("no-prometheus")
+        expect(note).to_be_hidden()
+
+
+def _outside_access_is_ended(console):
+    console.button("Outside access").click()
+    console.select("Outside access", "LoadBalancer")
+    expect(console.dialog).to_contain_text("NodePort → LoadBalancer")
+    expect(console.dialog).to_contain_text("No member is touched")
+    console.picture("expose")
+    console.select("Outside access", "None")
+    expect(console.dialog).to_contain_text("→ default")
+    console.confirm("Apply")
+    expect(_outside_addresses(console)).to_have_count(0)
 
 
 def test_the_create_form_never_replaces_a_cluster(console, admin, project):
