@@ -134,7 +134,8 @@ class _Overlay:
         return "".join(line + newline for line in lines)
 
     def _warn(self, path: str, setting: Setting, message: str) -> None:
-        printable = encode(message).decode(errors="replace")
+        # A key may hold bytes that are not UTF-8, or half a surrogate pair from a \u escape.
+        printable = "".join("\ufffd" if "\ud800" <= each <= "\udfff" else each for each in message)
         self._result.warnings.append(Finding(path, setting.first + 1, printable))
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from operators.engines.kafka.definition import DEFINITION as KAFKA
 from operators.engines.redis.definition import DEFINITION
 from platform_core.config.bundle import ConfigError
 from platform_core.config.checks import MAX_WARNINGS, check_files, preview
@@ -20,6 +21,12 @@ def test_warnings_name_each_owned_key_and_caution_with_its_line():
         "redis.conf, line 2: slaveof is removed",
         "redis.conf, line 4: with appendonly no",
     ]
+
+
+def test_a_warning_about_a_key_that_is_not_text_can_be_printed():
+    kafka = EngineSpec.model_validate(KAFKA.wire())
+    (warning,) = check_files(kafka, cluster(), {"server.properties": b"zookeeper.\\ud800\xff=1"})
+    assert "zookeeper.\ufffd\ufffd is removed" in warning
 
 
 def test_warnings_are_bounded():
