@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.openapi.utils import get_openapi
 
 from platform_api import probes
@@ -31,6 +31,7 @@ from platform_api.stream.frames import StreamFrame
 from platform_api.volumes import routes as volumes
 from platform_api.web import problems, schema
 from platform_api.web.middleware import Envelope
+from platform_api.web.undeclared import refuse_undeclared
 from platform_core.kube.kinds import Json
 
 PREFIX = "/api/v1"
@@ -71,7 +72,7 @@ def create_app(backends: Backends | None) -> FastAPI:
     )
     app.include_router(probes.router)
     for feature in FEATURES:
-        app.include_router(feature.router, prefix=PREFIX)
+        app.include_router(feature.router, prefix=PREFIX, dependencies=[Depends(refuse_undeclared)])
     app.router.default = console()
     app.add_middleware(Envelope)
     problems.install(app)

@@ -1,6 +1,7 @@
 from pydantic import Field, HttpUrl
 
-from platform_core.settings import BusSettings, DatabaseSettings, ObjectStoreSettings, PartSettings
+from platform_core.db.settings import DatabaseSettings
+from platform_core.settings import BusSettings, ObjectStoreSettings, PartSettings
 
 
 class ApiSettings(PartSettings, DatabaseSettings, BusSettings, ObjectStoreSettings):

@@ -26,21 +26,20 @@ def explaining_settings() -> Iterator[None]:
         problems = []
         for each in error.errors():
             subject = f"MOORAGE_{each['loc'][0]}".upper() if each["loc"] else "A setting"
-            problems.append(f"{subject} is not set" if each["type"] == "missing" else f"{subject}: {each['msg']}")
+            cause = each["msg"].removeprefix("Value error, ")
+            problems.append(f"{subject} is not set" if each["type"] == "missing" else f"{subject}: {cause}")
         fail("; ".join(problems) + ".")
 
 
 @contextlib.contextmanager
 def database_url() -> Iterator[str]:
-    from sqlalchemy.exc import ArgumentError, DBAPIError
+    from sqlalchemy.exc import DBAPIError
 
-    from platform_core.settings import DatabaseSettings
+    from platform_core.db.settings import DatabaseSettings
 
     with explaining_settings():
         url = DatabaseSettings().database_url.get_secret_value()
     try:
         yield url
-    except ArgumentError:
-        fail("MOORAGE_DATABASE_URL is not of the form postgresql://user:password@host/database.")
     except DBAPIError as error:
         fail(f"PostgreSQL: {str(error.orig).splitlines()[0]}")

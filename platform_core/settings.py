@@ -1,13 +1,22 @@
 """What each part reads from `MOORAGE_*` variables. A part inherits only the groups that it needs."""
 
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_REDIS_FORM = "redis://:password@host:port/0"
+
+
+def malformed_url(form: str) -> ValueError:
+    """It quotes no part of the URL, which holds a password."""
+    return ValueError(f"it is not of the form {form}; in a password, write @ as %40, / as %2F and % as %25")
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MOORAGE_")
+    model_config = SettingsConfigDict(env_prefix="MOORAGE_", hide_input_in_errors=True)
 
 
 class PartSettings(Settings):
@@ -21,12 +30,18 @@ class PartSettings(Settings):
     log_level: str = "info"
 
 
-class DatabaseSettings(Settings):
-    database_url: SecretStr = Field(description="postgresql://user:password@host/database")
-
-
 class BusSettings(Settings):
-    redis_url: SecretStr = Field(description="redis://:password@host:port/0")
+    redis_url: SecretStr = Field(description=_REDIS_FORM)
+
+    @field_validator("redis_url")
+    @classmethod
+    def _readable_redis_url(cls, url: SecretStr) -> SecretStr:
+        with suppress(ValueError):
+            parts = urlsplit(url.get_secret_value())
+            strayed = "@" in parts.path + parts.query + parts.fragment
+            if parts.scheme in ("redis", "rediss", "unix") and parts.port != 0 and not strayed:
+                return url
+        raise malformed_url(_REDIS_FORM)
 
 
 class ObjectStoreSettings(Settings):

@@ -15,9 +15,9 @@ from platform_sandbox.kubernetes import kubectl, write_kubeconfig
 from platform_sandbox.state import ADMIN, BUCKET, NAMESPACE, Folder, State
 from platform_sandbox.stores import S3_USER
 from platform_sandbox.system import run, write_private
+from watchdog.rbac import LEASE_RULES, WATCH_RULES
 
 _RBAC = "rbac.authorization.k8s.io"
-_LEASE_RULES = [{"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get", "create", "update"]}]
 _NAMESPACE = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE}}
 
 
@@ -57,9 +57,8 @@ def api(state: State) -> None:
 
 def watchdog(state: State) -> None:
     from platform_core.db.migrate import upgrade
-    from watchdog.rbac import RULES
 
-    _give_identity(state, "watchdog", RULES, leases=True)
+    _give_identity(state, "watchdog", WATCH_RULES, leases=True)
     upgrade(state.database_url)
 
 
@@ -77,7 +76,7 @@ def _give_identity(state: State, part: str, rules: Sequence[Mapping[str, object]
     ]
     objects += _grant("ClusterRole", {"name": name}, rules)
     if leases:
-        objects += _grant("Role", {"name": name, "namespace": NAMESPACE}, _LEASE_RULES)
+        objects += _grant("Role", {"name": name, "namespace": NAMESPACE}, LEASE_RULES)
     _apply(state, objects)
     token = run(*kubectl(state), "create", "token", name, f"--namespace={NAMESPACE}", "--duration=87600h")
     write_kubeconfig(state, part, {"token": token.strip()})

@@ -6,11 +6,12 @@ from prometheus_client import Gauge
 
 from platform_core.bus import Announcer
 from platform_core.db.engine import open_database
+from platform_core.db.settings import DatabaseSettings
 from platform_core.health import run_until_signalled, serve_health
 from platform_core.kube.client import KubeClient
 from platform_core.kube.lease import lead, process_identity
 from platform_core.logs import configure_logging
-from platform_core.settings import BusSettings, DatabaseSettings, PartSettings
+from platform_core.settings import BusSettings, PartSettings
 from watchdog.term import Limits, Term
 from watchdog.writer import Writer
 

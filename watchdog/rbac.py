@@ -20,5 +20,3 @@ LEASE_RULES: list[Json] = [
     {"apiGroups": ["coordination.k8s.io"], "resources": ["leases"], "verbs": ["get", "create", "update"]},
 ]
 """Needed only in the namespace where the parts keep their Leases."""
-
-RULES = WATCH_RULES + LEASE_RULES

@@ -177,4 +177,4 @@ EVENTS = Source(Category.EVENT, kinds.EVENT, _event)
 
 
 def clusters_of(kind: str) -> Source:
-    return Source(Category.CLUSTER, Kind(names.GROUP, "v1", kind, f"{kind.lower()}s"), _spec_and_status)
+    return Source(Category.CLUSTER, kinds.cluster_kind(kind), _spec_and_status)

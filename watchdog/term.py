@@ -47,6 +47,10 @@ class Overflow(Exception):
     """Postgres has been away for longer than the backlog can bridge."""
 
 
+class Reconnected(Exception):
+    """Postgres may have been restored, or have failed over, so the digests no longer say what it holds."""
+
+
 class Term:
     def __init__(self, kube: KubeClient, writer: Writer, announcer: Announcer, limits: Limits) -> None:
         self._kube = kube
@@ -75,7 +79,7 @@ class Term:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._watches.run())
                 tasks.create_task(self._write(self._watches))
-        except* (Fenced, Overflow) as causes:
+        except* (Fenced, Overflow, Reconnected) as causes:
             log.warning("stepping down", cause=str(causes.exceptions[0]))
         finally:
             BACKLOG.set_function(lambda: 0)
@@ -109,12 +113,13 @@ class Term:
 
     async def _write_once(self, watches: Watches) -> None:
         """No timer gathers a batch: it is whatever arrived while the last one was being committed."""
-        if not self._backlog:
+        if not self._backlog and not self._writer.reconnected:
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._beat_due - time.monotonic()):
                     await self._backlog.filled.wait()
         batch = self._backlog.next_batch()
-        current = watches.healthy and len(batch) == len(self._backlog)
+        whole = len(batch) == len(self._backlog)
+        current = watches.healthy and whole
         if batch:
             with COMMIT.time():
                 gone = [uid for uid, row in batch.items() if row is None]
@@ -123,6 +128,11 @@ class Term:
             WRITTEN.inc(len(batch))
             if cursor is not None:
                 self._announcer.announce(cursor)
+        if self._writer.reconnected:
+            # The backlog is written first, since it may hold history that Kubernetes has dropped.
+            if whole:
+                raise Reconnected("the connection to Postgres was replaced")
+            return
         if time.monotonic() >= self._beat_due:
             await self._beat(current)
         if current and time.monotonic() >= self._chores_due:

@@ -114,10 +114,14 @@ class Writer:
         self._site = site
         self._leader = leader
         self._epoch = 0
+        self._session = object()
+        self.reconnected = False
+        """Whether any statement since the claim ran on another connection, and so perhaps on a restored database."""
 
     async def claim(self) -> Held:
         """Shuts out every earlier leader, and then reads what they left."""
         self._epoch = await self._fenced(_CLAIM)
+        self.reconnected = False
         held: Held = {}
         for category, kind, uid, digest in await self._run(_HELD):
             held.setdefault((Category(category), kind), {})[uid] = digest
@@ -154,4 +158,7 @@ class Writer:
     async def _run(self, statement: TextClause, **values: object) -> Sequence[Result[*tuple[Any, ...]]]:
         term = {"site": self._site, "leader": self._leader, "epoch": self._epoch}
         async with self._database.connect() as connection:
+            # The pool replaces a dead connection without a word, and `info` goes with it.
+            if connection.info.get("session") is not self._session:
+                connection.info["session"], self.reconnected = self._session, True
             return (await connection.execute(statement, term | values)).all()

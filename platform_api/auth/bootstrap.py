@@ -1,17 +1,13 @@
 """The first admin and their first token, for whoever installs Moorage. There is no default password."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import psycopg
-from sqlalchemy import Connection, NullPool, create_engine, delete, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from platform_api.auth.passwords import HASHER, matches
 from platform_api.auth.tokens import mint
+from platform_core.db.blocking import transaction
 from platform_core.db.records import tokens, users
 
-CONNECT_SECONDS = 10
 MIN_PASSWORD = 8
 
 
@@ -19,7 +15,7 @@ def ensure_admin(database_url: str, username: str, password: str) -> None:
     """Creates the admin, or resets their password. A reset ends their console sessions."""
     if len(password) < MIN_PASSWORD:
         raise ValueError(f"a password needs at least {MIN_PASSWORD} characters")
-    with _transaction(database_url) as connection:
+    with transaction(database_url) as connection:
         user = connection.execute(select(users).where(users.c.username == username)).first()
         if user and matches(user.password_hash, password):
             connection.execute(update(users).where(users.c.id == user.id).values(admin=True))
@@ -33,22 +29,10 @@ def ensure_admin(database_url: str, username: str, password: str) -> None:
 
 def issue_token(database_url: str, username: str, name: str) -> str:
     """A bearer token that does not expire."""
-    with _transaction(database_url) as connection:
+    with transaction(database_url) as connection:
         user_id = connection.scalar(select(users.c.id).where(users.c.username == username))
         if user_id is None:
             raise LookupError(f"there is no user {username}")
         token, store = mint(user_id, name, None)
         connection.execute(store)
     return token
-
-
-@contextmanager
-def _transaction(database_url: str) -> Iterator[Connection]:
-    engine = create_engine(
-        "postgresql+psycopg://",
-        creator=lambda: psycopg.connect(database_url, connect_timeout=CONNECT_SECONDS),
-        poolclass=NullPool,
-        hide_parameters=True,
-    )
-    with engine.begin() as connection:
-        yield connection

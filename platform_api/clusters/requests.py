@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.writer import Draft, Writer, Written
 from platform_core.kube.kinds import Json
 from platform_core.planner.situation import Situation
-from platform_core.resources.cluster import Cluster
 from platform_core.resources.requests import PREFIX, Acknowledgement, Action, Outcome, Request
 
 LIFETIME = timedelta(minutes=10)
@@ -55,7 +55,7 @@ async def acknowledged(writer: Writer, written: Written, id_: str) -> Acknowledg
     """The operator's answer, if it comes within a moment."""
 
     def answer(resource: Json) -> Acknowledgement | None:
-        return next((ack for ack in Cluster.parse(resource).status.requests if ack.id == id_), None)
+        return next((ack for ack in read_cluster(resource).status.requests if ack.id == id_), None)
 
     newest = await writer.until_shown(written, lambda resource: answer(resource) is not None)
     request = Request.model_validate_json(written.resource["metadata"]["annotations"][PREFIX + id_])

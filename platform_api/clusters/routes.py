@@ -10,9 +10,11 @@ from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Caller, Operator, SignedIn, Viewer
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.schemas import ClusterBody, ClusterPatch, ClusterView, Connection
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_view, cluster_views, etag
 from platform_api.clusters.writer import Draft, Terms, Writer, Written
-from platform_api.engines.catalog import cluster_kind, engine_of
+from platform_api.engines.catalog import engine_of
+from platform_api.files.inline import InlineFiles
 from platform_api.plans.schemas import Plan
 from platform_api.services import Backends, Services, going
 from platform_api.web.bodies import document, merge_patch, takes, validated
@@ -20,16 +22,15 @@ from platform_api.web.pages import Page, Paging
 from platform_api.web.params import CLUSTER, ClusterName, DryRun, IfMatch, Note, PlanToken, ProjectName, check_match
 from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, PageKey, get_object, list_objects
-from platform_core.kube.kinds import SECRET, Json
+from platform_core.kube.kinds import SECRET, Json, cluster_kind
 from platform_core.resources import names
-from platform_core.resources.cluster import Cluster
 from platform_core.resources.spec import DeletionPolicy
 
 router = APIRouter(tags=["clusters"])
 
 _Name = Annotated[str, StringConstraints(pattern=r"^[ -~]*$")]
 _KEY: TypeAdapter[PageKey] = TypeAdapter(tuple[_Name, _Name, _Name])
-_KEPT_BY_PUT = ("config", "members", "paused")
+_KEPT_BY_PUT = ("config", "members", "paused", "rollout")
 _READ_ONLY = ("status", "site", "stale", "filesPending")
 
 Document = Annotated[Json, Depends(document)]
@@ -75,20 +76,23 @@ async def put_cluster(
     response: Response,
     only_new: Annotated[Literal["*"] | None, Header(alias="If-None-Match", description="Only create.")] = None,
 ) -> ClusterView | Plan:
-    """Creates or replaces, from JSON or YAML. It keeps `config`, `members` and `paused` where the body omits them."""
+    """Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused` and `rollout` if not given."""
     body = _envelope(sent, project, name)
     writer = await _writer_for_put(services, caller, project, name, body.kind)
     spec = _spec_of(sent)
+    inline = InlineFiles()
 
     async def edit(draft: Draft) -> None:
         if only_new and "uid" in draft.resource["metadata"]:
             raise Problem.of_field("metadata.name", f"project {project} already has a cluster {name}", 412)
-        draft.resource["spec"] = {key: draft.spec[key] for key in _KEPT_BY_PUT if key in draft.spec} | spec
-        draft.canary_given = True
+        before = draft.spec
+        draft.resource["spec"] = _replaced(before, spec)
+        draft.canary_given = "rollout" in spec
+        await inline.freeze(draft, before, spec)
         if body.metadata.labels is not None:
             _set_labels(draft, body.metadata.labels)
 
-    return await _answer(writer, await writer.write(edit, terms, may_create=True), response)
+    return await _answer(writer, await writer.write(edit, terms, may_create=True), inline, response)
 
 
 @router.patch(CLUSTER, openapi_extra=takes(ClusterPatch))
@@ -96,20 +100,22 @@ async def patch_cluster(
     caller: Operator, found: FoundCluster, sent: Document, terms: WriteTerms, services: Services, response: Response
 ) -> ClusterView | Plan:
     """A merge patch of the spec and the labels, as JSON or YAML."""
-    row = found.row
+    row, inline = found.row, InlineFiles()
 
     async def edit(draft: Draft) -> None:
         labels = draft.resource["metadata"].get("labels", {})
         merged = merge_patch({"metadata": {"labels": labels}, "spec": draft.spec}, sent)
         body = _envelope(merged, row.project, row.name)
         _check_kind(body.kind, row.kind, row.name)
+        before = draft.spec
         draft.resource["spec"] = _spec_of(merged)
+        await inline.freeze(draft, before, _spec_of(sent))
         rollout = _spec_of(sent).get("rollout")
         draft.canary_given = isinstance(rollout, dict) and "maxUpdated" in rollout
         _set_labels(draft, body.metadata.labels or {})
 
     writer = await Writer.of(services, caller, row)
-    return await _answer(writer, await writer.write(edit, terms), response)
+    return await _answer(writer, await writer.write(edit, terms), inline, response)
 
 
 @router.delete(CLUSTER)
@@ -151,9 +157,7 @@ async def get_connection(caller: Operator, found: FoundCluster, services: Servic
     secret = await services.kube(row.site).find(SECRET, row.project, name)
     # A Secret of that name may be someone else's, or a deleted namesake's.
     if secret is None or secret["metadata"].get("labels", {}).get(names.CLUSTER_UID) != row.uid:
-        raise Problem(
-            409, f"{row.name} has no credentials yet: {Cluster.parse(row.body).status.message or 'it is new'}"
-        )
+        raise Problem(409, f"{row.name} has no credentials yet: {read_cluster(row.body).status.message or 'it is new'}")
     await record(services, caller, Deed.REVEAL_SECRET, row.project, row.body, secret=name)
     values = {key: base64.b64decode(value).decode() for key, value in secret.get("data", {}).items()}
     variable = re.compile(r'("?)\$(HOST|PORT|USERNAME|PASSWORD|URI)\b\1')
@@ -195,6 +199,15 @@ def _spec_of(sent: Json) -> Json:
     return spec
 
 
+def _replaced(before: Json, sent: Json) -> Json:
+    """A PUT leaves alone what day-two operations have set, unless it speaks of it."""
+    spec = {key: before[key] for key in _KEPT_BY_PUT if key in before} | sent
+    config = sent.get("config")
+    if isinstance(config, dict) and not (config.get("bundle") or config.get("files")):
+        spec["config"] = {key: value for key, value in before.get("config", {}).items() if key != "secrets"} | config
+    return spec
+
+
 def _set_labels(draft: Draft, labels: dict[str, str]) -> None:
     draft.resource["metadata"].pop("labels", None)
     if labels:
@@ -222,9 +235,12 @@ async def _writer_for_put(services: Backends, caller: Caller, project: str, name
         return Writer(services, caller, site, await engine_of(connection, site, kind), project, name)
 
 
-async def _answer(writer: Writer, outcome: Written | Plan, response: Response) -> ClusterView | Plan:
+async def _answer(
+    writer: Writer, outcome: Written | Plan, inline: InlineFiles, response: Response
+) -> ClusterView | Plan:
     if isinstance(outcome, Plan):
         return outcome
+    await inline.save_versions(writer, outcome)
     response.status_code = 201 if outcome.created else 200
     response.headers["ETag"] = etag(outcome.resource)
     return await writer.view(outcome)

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from platform_api.clusters.schemas import ClusterView, Spec
+from platform_api.clusters.schemas import ClusterView
+from platform_api.clusters.stored import read_spec, read_status
 from platform_api.engines.catalog import engines_by_kind
 from platform_api.files.versions import Heads, heads_of, present
 from platform_core.db.mirror import Mirrored, list_sites
 from platform_core.kube.kinds import Json
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.revision import content_digest
-from platform_core.resources.status import ClusterStatus, Phase
+from platform_core.resources.status import Phase
 
 
 def etag(resource: Json) -> str:
@@ -35,18 +35,14 @@ async def cluster_views(connection: AsyncConnection, rows: Sequence[Mirrored]) -
 
 
 def cluster_view(site: str, resource: Json, *, stale: bool) -> ClusterView:
-    try:
-        spec = Spec.model_validate(resource.get("spec") or {})
-        status = ClusterStatus.model_validate(resource.get("status") or {})
-    except ValidationError as error:
-        # One cluster that a CRD of another release let in must not take the fleet list and the stream with it.
-        field = ".".join(map(str, error.errors()[0]["loc"]))
-        spec, status = Spec(), ClusterStatus(phase=Phase.FAILED, message=f"this release cannot read its {field}")
+    spec, status = read_spec(resource), read_status(resource)
+    if spec.problem:
+        status = status.model_copy(update={"phase": Phase.FAILED, "message": spec.problem})
     view = ClusterView(
         api_version=resource["apiVersion"],
         kind=resource["kind"],
         metadata=resource["metadata"],
-        spec=spec,
+        spec=spec.readable,
         status=status,
         site=site,
         stale=stale,

@@ -18,13 +18,15 @@ from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Caller
 from platform_api.clusters import specs
 from platform_api.clusters.schemas import ClusterView
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_view, cluster_views, etag
-from platform_api.engines.catalog import cluster_kind, engine_of
+from platform_api.engines.catalog import engine_of
 from platform_api.files.contents import digests_of
 from platform_api.plans.preview import FileSet, Proposal
 from platform_api.plans.schemas import Plan
 from platform_api.rollouts.history import find_revision, plan_token_of
 from platform_api.services import Backends
+from platform_api.web.bodies import difference
 from platform_api.web.params import check_match
 from platform_api.web.problems import Problem
 from platform_core.backoff import Backoff
@@ -34,12 +36,12 @@ from platform_core.db.engine import DATABASE_DOWN
 from platform_core.db.mirror import Category, Mirrored
 from platform_core.db.records import rollout_intents
 from platform_core.kube.errors import Conflict
-from platform_core.kube.kinds import Json
+from platform_core.kube.kinds import Json, cluster_kind
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.requests import PREFIX
-from platform_core.store import ObjectMissing
+from platform_core.store import ObjectMissing, StoreUnavailable
 
 ATTEMPTS = 12
 
@@ -129,17 +131,21 @@ class Writer:
     async def view(self, written: Written) -> ClusterView:
         """Answers once the mirror shows the write. The write stands even if Postgres has gone since."""
         await self.until_shown(written)
+        row = self.row_of(written)
+        with suppress(*DATABASE_DOWN):
+            async with self.services.reads.connect() as connection:
+                return (await cluster_views(connection, [row]))[0]
+        return cluster_view(self.site, row.body, stale=True)
+
+    def row_of(self, written: Written) -> Mirrored:
+        """As the mirror will have it."""
         metadata = written.resource["metadata"]
         ours = {key: value for key, value in metadata.get("annotations", {}).items() if f"{names.GROUP}/" in key}
         body = {**written.resource, "metadata": {**metadata, "annotations": ours}}
         uid = metadata["uid"]
-        row = Mirrored(
+        return Mirrored(
             self.site, uid, Category.CLUSTER, names.GROUP, self.engine.kind, self.project, self.name, uid, 0, body
         )
-        with suppress(*DATABASE_DOWN):
-            async with self.services.reads.connect() as connection:
-                return (await cluster_views(connection, [row]))[0]
-        return cluster_view(self.site, body, stale=True)
 
     async def until_shown(self, written: Written, also: Callable[[Json], bool] = lambda _: True) -> Json:
         """Waits for the mirror to show the write, and whatever else is hoped for. Returns the newest that it saw."""
@@ -168,16 +174,15 @@ class Writer:
             raise Problem(409, f"{self.name} is being deleted; wait until it has gone")
         check_match(terms.if_match, etag(live) if live else None, self.name)
 
-        before = {**live, "spec": specs.normalized(self.engine, live.get("spec") or {})} if live else None
+        before = {**live, "spec": specs.as_stored(live)} if live else None
         blank = {"metadata": {"name": self.name, "namespace": self.project}, "spec": {}}
         draft = Draft(self.engine, copy.deepcopy(before or blank), write_id)
         await edit(draft)
         proposal = await self._propose(before, draft)
         after = proposal.after
-        send = kube.replace if live else kube.create
 
         if terms.dry_run:
-            await send(kind, after, dry_run=True)
+            await self._send(proposal, dry_run=True)
             plan = await self._plan(proposal, draft)
             more = {"blockers": [*plan.blockers, *draft.blockers], "warnings": [*draft.warnings, *plan.warnings]}
             return plan.model_copy(update=more)
@@ -192,12 +197,21 @@ class Writer:
         for deed in draft.deeds.keys() - audited:
             await record(self.services, self.caller, deed, self.project, after, **draft.deeds[deed])
             audited.add(deed)
-        return Written(await send(kind, after), live is None, write_id if draft.makes_revision else None)
+        return Written(await self._send(proposal), live is None, write_id if draft.makes_revision else None)
+
+    async def _send(self, proposal: Proposal, *, dry_run: bool = False) -> Json:
+        """Only the difference, so that every other field keeps the spelling and the owner that Helm or Argo gave it."""
+        kube, kind = self.services.kube(self.site), cluster_kind(self.engine.kind)
+        if proposal.before is None:
+            return await kube.create(kind, proposal.after, dry_run=dry_run)
+        patch = difference(proposal.before, proposal.after)
+        patch.setdefault("metadata", {})["resourceVersion"] = proposal.before["metadata"]["resourceVersion"]
+        return await kube.patch(kind, self.project, self.name, patch, dry_run=dry_run)
 
     async def _propose(self, before: Json | None, draft: Draft) -> Proposal:
         """Checks the edited draft, and completes it with what follows from the edit."""
         draft.resource["spec"] = specs.normalized(self.engine, draft.spec)
-        old, new = Cluster.parse(before) if before else None, draft.cluster
+        old, new = read_cluster(before) if before else None, draft.cluster
         specs.check(self.engine, old, new)
         source, old_source = specs.source_of(self.engine, new), specs.source_of(self.engine, old) if old else None
         draft.makes_revision |= old_source is None or old_source.meaning() != source.meaning()
@@ -234,10 +248,19 @@ class Writer:
             return await asyncio.to_thread(proposal.plan, None, None)
         async with self.services.reads.connect() as connection:
             revision = await find_revision(connection, self.project, proposal.cluster.uid)
-        running = FileSet({}, {})
-        if revision:
-            running = await self.services.contents.of_revision(self.site, self.project, self.engine, revision)
-        return await asyncio.to_thread(proposal.plan, running, await self._files(draft))
+        contents, config = self.services.contents, proposal.cluster.spec.config
+        running, files = FileSet({}, {}), draft.files
+        try:
+            files = files or await contents.of_config(self.site, self.project, self.engine, config)
+            if revision:
+                running = await contents.of_revision(self.site, self.project, self.engine, revision)
+        except (StoreUnavailable, ObjectMissing) as error:
+            if draft.bundle:
+                raise
+            # This write needs no S3, so neither may its plan: a rollback must be possible in any outage.
+            draft.warnings.append(f"this plan cannot show the files, or how they differ: {error}")
+            files = None
+        return await asyncio.to_thread(proposal.plan, running, files)
 
     async def _repeats(self, proposal: Proposal, terms: Terms) -> bool:
         """Whether the plan that the token names is the one that was carried out last, with nothing left to do."""

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Depends, Path
 
 from platform_api.auth.access import Operator
 from platform_api.clusters.lookup import FoundCluster
@@ -10,12 +10,16 @@ from platform_api.clusters.writer import Terms, Writer
 from platform_api.commands.orders import Cancel, Start, command_of
 from platform_api.plans.schemas import Plan
 from platform_api.services import Services
+from platform_api.web.bodies import body_of
 from platform_api.web.params import CLUSTER, DryRun, IfMatch
+from platform_core.resources.base import Input
 from platform_core.resources.requests import Acknowledgement
 
 router = APIRouter(prefix=f"{CLUSTER}/commands/{{command}}", tags=["commands"])
 
 CommandName = Annotated[str, Path(max_length=253, description="The `name` of one of the engine's `commands`.")]
+NoArguments = Annotated[Input, Depends(body_of(Input))]
+"""A command takes none, so a body such as `{"dryRun": true}` is refused rather than ignored."""
 
 
 @router.post("")
@@ -23,6 +27,7 @@ async def run_command(
     caller: Operator,
     found: FoundCluster,
     command: CommandName,
+    _: NoArguments,
     services: Services,
     if_match: IfMatch = None,
     dry_run: DryRun = False,
@@ -39,6 +44,7 @@ async def cancel_command(
     caller: Operator,
     found: FoundCluster,
     command: CommandName,
+    _: NoArguments,
     services: Services,
     if_match: IfMatch = None,
     dry_run: DryRun = False,

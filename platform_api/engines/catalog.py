@@ -8,8 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, Mirrored, list_objects
-from platform_core.kube.kinds import Json, Kind
-from platform_core.resources import names
+from platform_core.kube.kinds import Json
 from platform_core.resources.engine import EngineSpec
 
 
@@ -19,10 +18,6 @@ class EngineView(EngineSpec):
     @classmethod
     def of(cls, site: str, resource: Json) -> "EngineView":
         return cls.model_validate({**resource["spec"], "site": site})
-
-
-def cluster_kind(kind: str) -> Kind:
-    return Kind(names.GROUP, "v1", kind, f"{kind.lower()}s")
 
 
 def readable_engines(rows: Iterable[Mirrored]) -> list[EngineView]:

@@ -54,7 +54,6 @@ async def get_file(
     caller: Operator,
     path: FilePath,
     files: Files,
-    services: Services,
     version: Annotated[int | None, Query(ge=0, le=MAX_NUMBER, description="A saved version; 0 is the default.")] = None,
     revision: Annotated[int | None, Query(ge=1, le=MAX_NUMBER, description="As that revision froze it.")] = None,
 ) -> Response:
@@ -67,9 +66,7 @@ async def get_file(
         return Response(files.engine.files[path], media_type=OCTETS, headers={"ETag": '"0"'})
     wanted: FileVersion | None = files.views().get(path)
     if version is not None and (wanted is None or wanted.version != version):
-        async with services.reads.connect() as connection:
-            history = await versions.history(connection, files.row.uid, path)
-        wanted = next((each for each in history if each.version == version), None)
+        wanted = next((each for each in await files.history(path) if each.version == version), None)
     if wanted is None:
         raise Problem(404, f"there is no file {path}" if version is None else f"{path} has no version {version}")
     return Response(await files.read(path, wanted), media_type=OCTETS, headers={"ETag": f'"{wanted.version}"'})
@@ -110,12 +107,9 @@ async def delete_file(
 
 
 @router.get("/versions/{path:path}")
-async def list_file_versions(
-    caller: Viewer, path: FilePath, found: FoundCluster, files: Files, services: Services
-) -> Page[FileVersion]:
+async def list_file_versions(caller: Viewer, path: FilePath, found: FoundCluster, files: Files) -> Page[FileVersion]:
     """Newest first."""
-    async with services.reads.connect() as connection:
-        history = await versions.history(connection, found.row.uid, path)
+    history = await files.history(path)
     if path in files.engine.files:
         history.append(versions.default_version(files.engine.files[path].encode()))
     if not history and path not in files.inline:

@@ -20,6 +20,14 @@ from platform_core.resources.engine import EngineSpec
 Heads = dict[str, FileVersion]
 """The newest version of each path that was ever saved."""
 
+# Every site's mirror waits for the counter's lock, so a process that freezes with it must lose it soon. One that
+# freezes halfway through sending a statement is not idle: only the second limit, new in Postgres 17, ends that.
+_HOLD_BRIEFLY = text("""
+    SELECT set_config(name, seconds, true)
+    FROM (VALUES ('idle_in_transaction_session_timeout', '2s'), ('transaction_timeout', '10s')) AS l (name, seconds)
+    WHERE current_setting(name, true) IS NOT NULL
+""")
+
 
 async def heads_of(connection: AsyncConnection, cluster_uids: Collection[str]) -> dict[str, Heads]:
     file = (file_versions.c.cluster_uid, file_versions.c.path)
@@ -88,18 +96,27 @@ async def append(connection: AsyncConnection, cluster_uid: str, path: str, versi
     return FileVersion.model_validate((await connection.execute(statement)).mappings().one())
 
 
-async def log_change(connection: AsyncConnection, cluster: Mirrored, file: FileView) -> int:
-    """Tells the stream of the file, and of its cluster, whose `filesPending` may have changed. Returns the cursor.
+async def log_change(connection: AsyncConnection, cluster: Mirrored, *files: FileView) -> int:
+    """Tells the stream of the files, and of their cluster, whose `filesPending` may have changed. Returns the cursor.
 
     The cluster is read under the counter's lock. So a newer state of it, which the watchdog may be about to commit,
     gets a later number than this copy.
     """
-    # Every site's mirror waits for that lock, so a process that freezes here must lose it soon.
-    await connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = '2s'"))
-    take = update(change_counter).values(latest=change_counter.c.latest + 2).returning(change_counter.c.latest)
-    latest: int = (await connection.execute(take)).scalar_one()
+    await connection.execute(_HOLD_BRIEFLY)
+    take = update(change_counter).values(latest=change_counter.c.latest + len(files) + 1)
+    latest: int = (await connection.execute(take.returning(change_counter.c.latest))).scalar_one()
     rows = await list_objects(connection, Category.CLUSTER, projects=[cluster.project], cluster_uid=cluster.uid)
-    saved = replace(
+    entries = [
+        {**asdict(_row_of(cluster, file)), "number": number, "deleted": file.digest is None}
+        for number, file in enumerate(files, latest - len(files))
+    ]
+    entries.append({**asdict(rows.items[0] if rows.items else cluster), "number": latest, "deleted": not rows.items})
+    await connection.execute(insert(changes).values(entries))
+    return latest
+
+
+def _row_of(cluster: Mirrored, file: FileView) -> Mirrored:
+    return replace(
         cluster,
         uid=f"{cluster.uid}/{file.path}",
         category=Category.FILE,
@@ -108,9 +125,3 @@ async def log_change(connection: AsyncConnection, cluster: Mirrored, file: FileV
         version=file.version,
         body=file.model_dump(mode="json"),
     )
-    entries = [
-        {**asdict(saved), "number": latest - 1, "deleted": file.digest is None},
-        {**asdict(rows.items[0] if rows.items else cluster), "number": latest, "deleted": not rows.items},
-    ]
-    await connection.execute(insert(changes), entries)
-    return latest

@@ -1,11 +1,15 @@
 """One cluster's files as they are saved, and the only way to change them."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from platform_agent.configini.render import Finding
+from platform_api.clusters.stored import read_cluster
 from platform_api.engines.catalog import engine_of
 from platform_api.files import versions
 from platform_api.files.contents import digests_of, encoded
@@ -21,6 +25,10 @@ from platform_core.db.mirror import Mirrored
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.revision import Revision
+from platform_core.store import ObjectMissing
+
+_INHERITED = ("Moorage", "from the bundle that the cluster was given")
+"""The author and the note."""
 
 
 @dataclass(frozen=True)
@@ -32,15 +40,26 @@ class Workspace:
     heads: versions.Heads
     revision: Revision | None
     """The wanted one."""
+    inherited: Mapping[str, bytes]
+    """The files of a bundle that the cluster was given before any was saved, as by kubectl.
+
+    Each counts as its version 1, and is recorded as that by the first save. Otherwise a rollout would drop them.
+    """
 
     @classmethod
     async def open(cls, services: Backends, row: Mirrored) -> Self:
-        cluster = Cluster.parse(row.body)
+        cluster = read_cluster(row.body)
         async with services.reads.connect() as connection:
             engine = await engine_of(connection, row.site, row.kind)
             heads = (await versions.heads_of(connection, [row.uid]))[row.uid]
             revision = await find_revision(connection, row.project, row.uid)
-        return cls(services, row, engine, cluster, heads, revision)
+        inherited: dict[str, bytes] = {}
+        if cluster.spec.config.bundle and not heads:
+            with suppress(ObjectMissing):
+                files = await services.contents.of_config(row.site, row.project, engine, cluster.spec.config)
+                inherited = dict(files.items() - encoded(engine.files).items())
+            heads = {path: _successor({}, path, content, *_INHERITED) for path, content in inherited.items()}
+        return cls(services, row, engine, cluster, heads, revision, inherited)
 
     @property
     def inline(self) -> Mapping[str, str]:
@@ -50,8 +69,15 @@ class Workspace:
         running = self.revision.files if self.revision else digests_of(self._built_in())
         return versions.file_views(self.engine, self.heads, self.inline, running)
 
+    async def history(self, path: str) -> list[FileVersion]:
+        """Newest first."""
+        if path in self.inherited:
+            return [self.heads[path]]
+        async with self.services.reads.connect() as connection:
+            return await versions.history(connection, self.row.uid, path)
+
     async def read(self, path: str, version: FileVersion) -> bytes:
-        built_in = self._built_in().get(path)
+        built_in = self.inherited.get(path) if version.version and self.inherited else self._built_in().get(path)
         if version.digest is None:
             raise Problem(404, f"version {version.version} deleted {path}; an earlier version has its contents")
         if built_in is not None and digest(built_in) == version.digest:
@@ -60,6 +86,8 @@ class Workspace:
 
     async def saved(self, without: str | None = None) -> dict[str, bytes]:
         """What a rollout would freeze; or that, had one file never been saved."""
+        if self.inherited:
+            return self._built_in() | {path: content for path, content in self.inherited.items() if path != without}
         heads = {} if self.inline else self.heads
         digests = {path: head.digest for path, head in heads.items() if head.digest and path != without}
         return self._built_in() | await self.services.contents.files(self.row.site, self.row.project, digests)
@@ -71,7 +99,7 @@ class Workspace:
 
     def require_writable(self) -> None:
         if self.inline:
-            advice = "change them there, or remove that field to keep versions here"
+            advice = "change them there, or PATCH that field to null to keep them here as saved files"
             raise Problem.of_field("spec.config.files", f"this cluster's files are given inline; {advice}", 409)
 
     def is_saved(self, path: str, content: bytes | None) -> bool:
@@ -92,21 +120,15 @@ class Workspace:
 
     async def commit(self, path: str, content: bytes | None, author: str, note: str, if_match: str | None) -> FileView:
         """Bytes first: a row never names what S3 lacks, and bytes that no row names harm nobody."""
-        if content is not None:
-            await self.services.contents.put_file(self.row.site, self.row.project, content)
+        await self._store([*self.inherited.values(), *([] if content is None else [content])])
         async with self.services.database.begin() as connection:
-            await versions.lock(connection, self.row.uid)
-            locked = replace(self, heads=(await versions.heads_of(connection, [self.row.uid]))[self.row.uid])
+            locked = await self._lock(connection)
+            if not locked.heads:
+                locked = await locked._append_all(connection, self.inherited, *_INHERITED)
             if locked.is_saved(path, content):
                 return locked.views()[path]
             locked.check_match(path, if_match)
-            version = FileVersion(
-                version=locked.heads[path].version + 1 if path in locked.heads else 1,
-                digest=None if content is None else digest(content),
-                size=len(content or b""),
-                author=author,
-                note=note,
-            )
+            version = _successor(locked.heads, path, content, author, note)
             heads = locked.heads | {path: await versions.append(connection, self.row.uid, path, version)}
             if content is not None:
                 # Another save may have come between our check and the lock.
@@ -115,6 +137,33 @@ class Workspace:
             cursor = await versions.log_change(connection, self.row, view)
         self.services.announcer.announce(cursor)
         return view
+
+    async def adopt(self, files: Mapping[str, bytes], author: str, note: str) -> None:
+        """Saves files that the cluster already runs, all or none."""
+        await self._store(files.values())
+        async with self.services.database.begin() as connection:
+            saved = await (await self._lock(connection))._append_all(connection, files, author, note)
+            views = saved.views()
+            cursor = await versions.log_change(connection, self.row, *(views[path] for path in files))
+        self.services.announcer.announce(cursor)
+
+    async def _store(self, contents: Iterable[bytes]) -> None:
+        for content in contents:
+            await self.services.contents.put_file(self.row.site, self.row.project, content)
+
+    async def _lock(self, connection: AsyncConnection) -> Self:
+        await versions.lock(connection, self.row.uid)
+        return replace(self, heads=(await versions.heads_of(connection, [self.row.uid]))[self.row.uid], inherited={})
+
+    async def _append_all(
+        self, connection: AsyncConnection, files: Mapping[str, bytes], author: str, note: str
+    ) -> Self:
+        heads = dict(self.heads)
+        for path, content in files.items():
+            if not self.is_saved(path, content):
+                version = _successor(heads, path, content, author, note)
+                heads[path] = await versions.append(connection, self.row.uid, path, version)
+        return replace(self, heads=heads)
 
     def _built_in(self) -> dict[str, bytes]:
         return encoded({**self.engine.files, **self.inline})
@@ -133,3 +182,13 @@ class Workspace:
                     raise
                 others.append(Finding(error.path, error.line, f"{error.cause}. This will stop a rollout"))
                 del files[error.path]
+
+
+def _successor(heads: versions.Heads, path: str, content: bytes | None, author: str, note: str) -> FileVersion:
+    return FileVersion(
+        version=heads[path].version + 1 if path in heads else 1,
+        digest=None if content is None else digest(content),
+        size=len(content or b""),
+        author=author,
+        note=note,
+    )

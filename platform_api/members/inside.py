@@ -12,6 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Operator
 from platform_api.clusters.lookup import FoundCluster
+from platform_api.clusters.stored import read_cluster
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
 from platform_api.members.views import pods_of
 from platform_api.services import Services
@@ -21,7 +22,6 @@ from platform_api.web.problems import Problem
 from platform_core.kube.client import Terminal
 from platform_core.kube.errors import KubeError
 from platform_core.resources import names
-from platform_core.resources.cluster import Cluster
 
 router = APIRouter(prefix=f"{CLUSTER}/members/{{member}}", tags=["members"])
 
@@ -41,7 +41,7 @@ async def _container(
     async with services.reads.connect() as connection:
         pod = (await pods_of(connection, row.project, row.uid)).get(member)
     if pod is None:
-        if Cluster.parse(row.body).status.member(member):
+        if read_cluster(row.body).status.member(member):
             raise Problem(409, f"{member} has no pod now")
         raise Problem(404, f"{row.name} has no member {member}")
     known = [status["name"] for status in pod["status"].get("containerStatuses", ())]
@@ -115,9 +115,12 @@ async def terminal(
 async def _greeting(output: AsyncIterator[bytes]) -> tuple[int, bytes]:
     """The shell's process id, and what it has printed after that."""
     printed = b""
-    async with asyncio.timeout(COMMAND_SECONDS):
-        while b"\n" not in printed and (chunk := await anext(output, None)):
-            printed += chunk
+    try:
+        async with asyncio.timeout(COMMAND_SECONDS):
+            while b"\n" not in printed and (chunk := await anext(output, None)):
+                printed += chunk
+    except TimeoutError:
+        raise KubeError(0, "NoShell", f"the container started no shell within {COMMAND_SECONDS:g} s") from None
     line, _, rest = printed.partition(b"\n")
     if not line.strip().isdigit():
         raise KubeError(0, "NoShell", f"the container started no shell: {line.decode(errors='replace')}")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from platform_api.audit.trail import Deed
 from platform_api.clusters import specs
 from platform_api.clusters.requests import place
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.writer import Draft
 from platform_api.members.views import member_of
 from platform_api.web.bodies import merge_patch
@@ -24,7 +25,7 @@ class MemberChange:
     dry_run: bool
 
     async def __call__(self, draft: Draft) -> None:
-        before = draft.cluster
+        before = read_cluster(draft.resource)
         pod_uid = member_of(before, self.member).pod_uid
         members = draft.spec.setdefault("members", {})
         members[self.member] = merge_patch(members.get(self.member), self.patch)

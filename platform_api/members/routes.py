@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends
 from platform_api.auth.access import Operator, Viewer
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.requests import acknowledged
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.writer import Terms, Writer
 from platform_api.members.orders import MemberChange, MemberRequest, UpdateRequest
 from platform_api.members.schemas import MemberPatch, MemberView, RequestBody, UpdateBody
@@ -16,8 +17,8 @@ from platform_api.web.bodies import body_of, takes
 from platform_api.web.pages import Page
 from platform_api.web.params import CLUSTER, DryRun, Force, IfMatch
 from platform_core.db.engine import DATABASE_DOWN
+from platform_core.db.mirror import is_stale
 from platform_core.kube.kinds import Json
-from platform_core.resources.cluster import Cluster
 from platform_core.resources.requests import Acknowledgement, Action
 
 router = APIRouter(prefix=CLUSTER, tags=["members"])
@@ -25,19 +26,21 @@ router = APIRouter(prefix=CLUSTER, tags=["members"])
 
 @router.get("/members")
 async def list_members(caller: Viewer, found: FoundCluster, services: Services) -> Page[MemberView]:
-    cluster = Cluster.parse(found.row.body)
+    cluster = read_cluster(found.row.body)
     async with services.reads.connect() as connection:
         pods = await pods_of(connection, cluster.project, cluster.uid)
-    members = [member_view(cluster, member, pods.get(member.name)) for member in cluster.status.members]
+        stale = await is_stale(connection, found.row.site)
+    members = [member_view(cluster, member, pods.get(member.name), stale=stale) for member in cluster.status.members]
     return Page(items=members, cursor=found.cursor)
 
 
 @router.get("/members/{member}")
 async def get_member(caller: Viewer, found: FoundCluster, member: str, services: Services) -> MemberView:
-    cluster = Cluster.parse(found.row.body)
+    cluster = read_cluster(found.row.body)
     async with services.reads.connect() as connection:
         pods = await pods_of(connection, cluster.project, cluster.uid)
-    return member_view(cluster, member_of(cluster, member), pods.get(member))
+        stale = await is_stale(connection, found.row.site)
+    return member_view(cluster, member_of(cluster, member), pods.get(member), stale=stale)
 
 
 @router.patch("/members/{member}", openapi_extra=takes(MemberPatch))
@@ -57,13 +60,15 @@ async def patch_member(
     outcome = await writer.write(change, Terms(dry_run, if_match))
     if isinstance(outcome, Plan):
         return outcome
-    written = Cluster.parse(outcome.resource)
-    cluster = Cluster.parse(await writer.until_shown(outcome))
-    pods: dict[str, Json] = {}
+    written = read_cluster(outcome.resource)
+    cluster = read_cluster(await writer.until_shown(outcome))
+    pods, stale = dict[str, Json](), True
     with suppress(*DATABASE_DOWN):  # The write stands, whatever has become of Postgres since.
         async with services.reads.connect() as connection:
             pods = await pods_of(connection, cluster.project, cluster.uid)
-    return member_view(cluster, cluster.status.member(member) or member_of(written, member), pods.get(member))
+            stale = await is_stale(connection, found.row.site)
+    status = cluster.status.member(member) or member_of(written, member)
+    return member_view(cluster, status, pods.get(member), stale=stale)
 
 
 def _request_route(action: Action, description: str) -> None:

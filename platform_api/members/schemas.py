@@ -56,6 +56,8 @@ class MemberView(Model):
     requests: list[Acknowledgement]
     spec: MemberSpec
     """What differs for this member."""
+    stale: bool
+    """The site's mirror is behind, so all of this may no longer be true."""
 
 
 class AmountsPatch(Input):

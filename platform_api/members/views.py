@@ -24,7 +24,7 @@ async def pods_of(connection: AsyncConnection, project: str, cluster_uid: str) -
     return {row.name: row.body for row in found.items}
 
 
-def member_view(cluster: Cluster, member: MemberStatus, pod: Json | None) -> MemberView:
+def member_view(cluster: Cluster, member: MemberStatus, pod: Json | None, *, stale: bool) -> MemberView:
     metadata, spec, status = ((pod or _NO_POD)[part] for part in ("metadata", "spec", "status"))
     containers = [_container(each) for each in status.get("containerStatuses", ())]
     pod_ready = any(each["type"] == "Ready" and each["status"] == "True" for each in status.get("conditions", ()))
@@ -60,6 +60,7 @@ def member_view(cluster: Cluster, member: MemberStatus, pod: Json | None) -> Mem
         waiting=[wait for wait in cluster.status.waiting if wait.member == member.name],
         requests=[ack for ack in cluster.status.requests if ack.member == member.name],
         spec=cluster.spec.member(member.name),
+        stale=stale,
     )
 
 

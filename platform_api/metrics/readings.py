@@ -4,6 +4,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from platform_api.metrics.prometheus import Sample
 from platform_core.resources.base import Model
@@ -27,11 +28,12 @@ class Metrics(Model):
     """By the `name` of each of the engine's `tables`. Rows are sorted by name."""
 
 
-def query(engine: EngineDefinition, project: str, cluster: str) -> str | None:
+def query(engine: EngineDefinition, project: str, cluster: str, created: datetime) -> str | None:
     """Keeps only what the newest scrape found. None for an engine that declares no column.
 
     Prometheus goes on serving a former leader's series until it scrapes that process again, and after a restart of
     its own for five minutes. All samples of one scrape share a timestamp, so the latest one singles out the leader.
+    A scrape from before `created`, which Kubernetes rounds down to a second, saw a deleted namesake.
     """
     scope = f"project={_text(project)},cluster={_text(cluster)}"
     metrics = sorted({metric for columns in _tables(engine).values() for metric in columns})
@@ -47,7 +49,8 @@ def query(engine: EngineDefinition, project: str, cluster: str) -> str | None:
         )
 
     times = each("timestamp")
-    return f"({each('')}) and (({times}) == scalar(max({times}) > time() - {MAX_AGE_SECONDS}))"
+    newest = f"max({times}) > time() - {MAX_AGE_SECONDS} > {int(created.timestamp()) + 1}"
+    return f"({each('')}) and (({times}) == scalar({newest}))"
 
 
 def metrics_of(engine: EngineDefinition, members: Collection[str], samples: Iterable[Sample]) -> Metrics:

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from fastapi import APIRouter
 
 from platform_api.auth.access import Viewer
@@ -16,6 +18,6 @@ async def get_metrics(caller: Viewer, found: FoundCluster, services: Services) -
     row = found.row
     async with services.reads.connect() as connection:
         engine = await engine_of(connection, row.site, row.kind)
-    expression = query(engine, row.project, row.name)
+    expression = query(engine, row.project, row.name, datetime.fromisoformat(row.body["metadata"]["creationTimestamp"]))
     samples = await services.prometheus.query(expression) if expression else []
     return metrics_of(engine, {member["name"] for member in row.body.get("status", {}).get("members", ())}, samples)

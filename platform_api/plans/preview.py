@@ -58,6 +58,7 @@ class Proposal:
         steps = self.forecast.steps
         notices = [notice.message for notice in self.engine.notices if notice.below_replicas is None]
         refusals = [refusal.message for refusal in self.forecast.refusals]
+        blockers = [blocker for step in steps for blocker in step.blockers]
         warnings = [*self.forecast.warnings, *(warning for step in steps for warning in step.warnings)]
         return Plan(
             token=self.token,
@@ -67,12 +68,22 @@ class Proposal:
             rendered=self._rendered(files) if files else [],
             steps=steps,
             restarts=[step.member for step in steps if step.action in _NEW_POD],
-            blockers=list(dict.fromkeys([*refusals, *(blocker for step in steps for blocker in step.blockers)])),
+            blockers=list(dict.fromkeys([*refusals, *self._below_floors(), *blockers])),
             waiting=self.forecast.waiting,
             warnings=list(dict.fromkeys([*warnings, *map(str, findings)])),
             file_warnings=FileWarning.list_of(findings),
             notices=notices,
         )
+
+    def _below_floors(self) -> list[str]:
+        """Such a scale-in has no step to carry its blocker."""
+        status = self.cluster.status
+        return [
+            f"the {pool.name} pool cannot shrink to {pool.replicas}: {floor.reason}"
+            for pool in resolve_pools(self.engine, self.cluster.spec).values()
+            if (floor := status.floors.get(pool.name))
+            and pool.replicas < min(floor.replicas, len(status.pool(pool.name)))
+        ]
 
     def _rendered(self, files: Mapping[str, bytes]) -> list[RenderedMember]:
         members, budget = [], MAX_RENDERED_BYTES

@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import PlatformAdmin, SignedIn, Viewer
-from platform_api.engines.catalog import cluster_kind, engines_by_kind
+from platform_api.engines.catalog import engines_by_kind
 from platform_api.plans.schemas import Plan
 from platform_api.projects.views import ProjectView, project_views
 from platform_api.services import Backends, Services, going
@@ -19,7 +19,7 @@ from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, get_object, list_objects
 from platform_core.db.records import projects
 from platform_core.kube.client import KubeClient
-from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json
+from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json, cluster_kind
 from platform_core.resources import names
 from platform_core.resources.base import Input
 

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from platform_api.auth.access import Operator, Viewer
 from platform_api.clusters import specs
 from platform_api.clusters.lookup import FoundCluster
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.writer import Draft, Terms, Writer, Written
 from platform_api.files.workspace import Workspace
 from platform_api.plans.schemas import Plan
@@ -21,7 +22,6 @@ from platform_api.web.params import CLUSTER, DryRun, IfMatch
 from platform_api.web.problems import Problem
 from platform_core.config.bundle import digest, pack
 from platform_core.db.mirror import Category, Mirrored, list_objects
-from platform_core.resources.cluster import Cluster
 from platform_core.store import ObjectMissing
 
 router = APIRouter(prefix=f"{CLUSTER}/rollouts", tags=["rollouts"])
@@ -31,7 +31,7 @@ router = APIRouter(prefix=f"{CLUSTER}/rollouts", tags=["rollouts"])
 async def list_rollouts(caller: Viewer, found: FoundCluster, services: Services) -> Page[Rollout]:
     """Newest first."""
     async with services.reads.connect() as connection:
-        return Page(items=await rollouts_of(connection, Cluster.parse(found.row.body)), cursor=found.cursor)
+        return Page(items=await rollouts_of(connection, read_cluster(found.row.body)), cursor=found.cursor)
 
 
 @router.post("", openapi_extra=takes(RolloutBody), responses={201: {"model": Rollout}})
@@ -120,13 +120,13 @@ async def _go_back(services: Backends, number: int, draft: Draft) -> None:
 
 async def _rollout_after(services: Backends, written: Written) -> Rollout:
     """Waits a moment for the operator to number the rollout; without that, it is Pending."""
-    cluster = Cluster.parse(written.resource)
+    cluster = read_cluster(written.resource)
     newest = pending(cluster)
 
     async def numbered(connection: AsyncConnection) -> bool:
         nonlocal newest
         rows = await list_objects(connection, Category.CLUSTER, projects=[cluster.project], cluster_uid=cluster.uid)
-        mirrored = Cluster.parse(rows.items[0].body) if rows.items else None
+        mirrored = read_cluster(rows.items[0].body) if rows.items else None
         now = mirrored if mirrored and mirrored.generation >= cluster.generation else cluster
         rollouts = await rollouts_of(connection, now)
         own = (rollout for rollout in rollouts if written.rollout_id and rollout.id == written.rollout_id)

@@ -8,6 +8,7 @@ import structlog
 from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_views
 from platform_api.engines.catalog import EngineView
 from platform_api.events.schemas import EventView
@@ -18,7 +19,6 @@ from platform_api.sites.schemas import SiteView
 from platform_core.db.mirror import Category, Change, Mirrored, Site, list_objects
 from platform_core.resources import names
 from platform_core.resources.base import Model
-from platform_core.resources.cluster import Cluster
 
 log = structlog.get_logger()
 
@@ -53,6 +53,8 @@ class Frame:
     text: str
     admins_only: bool = False
     resync: bool = False
+    for_all: bool = False
+    """Also for a socket that follows one project."""
 
 
 def notice(kind: Literal["resync", "heartbeat"], cursor: int) -> str:
@@ -62,7 +64,7 @@ def notice(kind: Literal["resync", "heartbeat"], cursor: int) -> str:
 def site_frame(site: Site, cursor: int) -> Frame:
     view = SiteView.of(site).model_dump(mode="json")
     frame = StreamFrame(cursor=cursor, type="changed", group=names.GROUP, kind="Site", name=site.name, object=view)
-    return Frame(None, None, frame.model_dump_json())
+    return Frame(None, None, frame.model_dump_json(), for_all=True)
 
 
 async def frames_of(connection: AsyncConnection, changes: Sequence[Change]) -> list[Frame]:
@@ -107,7 +109,7 @@ async def _view(connection: AsyncConnection, row: Mirrored) -> Model | dict[str,
             owner = await list_objects(
                 connection, Category.CLUSTER, projects=[row.project], cluster_uid=row.cluster_uid
             )
-            rollouts = await rollouts_of(connection, Cluster.parse(owner.items[0].body)) if owner.items else []
+            rollouts = await rollouts_of(connection, read_cluster(owner.items[0].body)) if owner.items else []
             return next((rollout for rollout in rollouts if rollout.revision == row.body["revision"]), None)
         case _:
             return row.body

@@ -37,7 +37,7 @@ async def stream(
 ) -> None:
     def wants(frame: Frame) -> bool:
         if frame.project is None:
-            return frame.resync or (not project and (caller.admin or not frame.admins_only))
+            return frame.resync or frame.for_all or (not project and (caller.admin or not frame.admins_only))
         return project in ("", frame.project) and caller.may(Grant.VIEWER, frame.project)
 
     try:

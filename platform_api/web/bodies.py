@@ -5,12 +5,14 @@ import json
 import math
 import re
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import yaml
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
+from yaml.constructor import ConstructorError
 
 from platform_api.web.problems import Problem
 from platform_core.kube.kinds import Json
@@ -20,6 +22,7 @@ M = TypeVar("M", bound=BaseModel)
 MAX_DOCUMENT_BYTES = 2**20
 MAX_VALUES = 50_000
 MAX_DEPTH = 32
+MAX_NUMBER_LENGTH = 100
 
 _JSON = re.compile(r'\s*\{\s*"')
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
@@ -70,6 +73,15 @@ def takes(model: type[BaseModel]) -> Json:
     }
 
 
+def difference(before: Json, after: Json) -> Json:
+    """The merge patch that turns one into the other. Neither may hold a null."""
+    patch: Json = dict.fromkeys(before.keys() - after.keys())
+    for key, value in after.items():
+        if (old := before.get(key)) != value:
+            patch[key] = difference(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+    return patch
+
+
 def merge_patch(target: object, patch: object) -> Any:
     """RFC 7386."""
     if not isinstance(patch, dict):
@@ -100,7 +112,7 @@ def parse_document(body: bytes, said_yaml: bool = False) -> Json:
             documents = [json.loads(text, object_pairs_hook=_without_repeats)]
         else:
             documents = [each for each in yaml.load_all(text, _Loader) if each is not None]
-    except (ValueError, yaml.YAMLError, RecursionError) as error:
+    except (ValueError, OverflowError, yaml.YAMLError, RecursionError) as error:
         raise Problem.of_field("body", _syntax_error(error), 400) from None
     if len(documents) > 1:
         raise Problem.of_field("body", f"it holds {len(documents)} YAML documents; send one at a time", 400)
@@ -116,11 +128,30 @@ class _Loader(yaml.SafeLoader):
 
     yaml_constructors = {**yaml.SafeLoader.yaml_constructors, "tag:yaml.org,2002:timestamp": lambda _, n: n.value}
 
+    _pairs = 0
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        type_ = node.tag.rpartition(":")[2]
+        if type_ not in ("bool", "int", "float"):
+            return super().construct_object(node, deep)
+        # The time to read a number such as 1:2:3, in base 60, grows with the square of its length.
+        if isinstance(node, yaml.ScalarNode) and len(node.value) <= MAX_NUMBER_LENGTH:
+            with suppress(LookupError, ValueError):
+                return super().construct_object(node, deep)
+        raise ConstructorError(None, None, f"no {type_} can be read from the value", node.start_mark)
+
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
-        _without_repeats((key.value, None) for key, _ in node.value if isinstance(key, yaml.ScalarNode))
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise ConstructorError(None, None, "every key must be text, unlike the one", key.start_mark)
+        _without_repeats((key.value, None) for key, _ in node.value)
         super().flatten_mapping(node)
         # Merging keeps the keys that it overrides, so nested merges would multiply without this.
-        node.value = list({str(key.value): (key, value) for key, value in node.value}.values())
+        node.value = list({key.value: (key, value) for key, value in node.value}.values())
+        # Each merge copies its source, before `_check_values` can count anything.
+        self._pairs += len(node.value)
+        if self._pairs > 2 * MAX_VALUES:
+            raise Problem.of_field("body", "it holds too much", 413)
 
 
 def _without_repeats(pairs: Iterable[tuple[str, object]]) -> Json:

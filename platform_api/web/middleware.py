@@ -7,7 +7,7 @@ from prometheus_client import Histogram
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from platform_api.web.problems import Problem
+from platform_api.web.problems import Problem, explain
 
 SECONDS = Histogram("moorage_api_request_seconds", "Time until the answer began.", ["operation", "status"])
 
@@ -31,10 +31,12 @@ class Envelope:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        began = time.perf_counter()
+        began, answered = time.perf_counter(), False
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal answered
             if message["type"] == "http.response.start":
+                answered = True
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
                     headers.setdefault(name, value)
@@ -46,4 +48,10 @@ class Envelope:
         if _CONTROL.search(scope["path"]) or b"%00" in scope["query_string"]:
             refusal = Problem.of_field("path", "the address holds a control character", 400)
             return await refusal.response()(scope, receive, send_with_headers)
-        return await self._app(scope, receive, send_with_headers)
+        try:
+            return await self._app(scope, receive, send_with_headers)
+        except Exception as error:
+            # Starlette would answer from outside all middleware: uncounted, and without our headers.
+            if answered or scope["type"] != "http":
+                raise
+            return await explain(error).response()(scope, receive, send_with_headers)

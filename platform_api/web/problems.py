@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import structlog
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
-from sqlalchemy.exc import ProgrammingError
+from sqlalchemy.exc import DBAPIError, ProgrammingError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, HTTPConnection
 from starlette.responses import Response
@@ -23,6 +23,8 @@ log = structlog.get_logger()
 
 MEDIA_TYPE = "application/problem+json"
 MAX_CAUSES = 20
+_RULE_PREFIX = re.compile(r'^Invalid value: ("(object|array|string|integer|)": )?(?=[a-z])')
+"""What Kubernetes puts before the message of a CRD's rule."""
 
 Backend = Literal["Postgres", "S3", "kube-apiserver", "Prometheus"]
 
@@ -118,7 +120,8 @@ def explain(error: Exception) -> Problem:
             return Problem(502, f"{error}; restore the bucket, or save the file again", unavailable="S3")
         case ProgrammingError() if getattr(error.orig, "sqlstate", None) == "42P01":
             return Problem(503, "Postgres lacks Moorage's tables; run `moorage migrate`", unavailable="Postgres")
-    if isinstance(error, DATABASE_DOWN):
+    # Postgres hangs up on a transaction that idles, with an error of another class.
+    if isinstance(error, DATABASE_DOWN) or (isinstance(error, DBAPIError) and error.connection_invalidated):
         log.warning("Postgres is unavailable", cause=str(getattr(error, "orig", error)))
         return database_down()
     log.error("a request failed", exc_info=error)
@@ -131,7 +134,7 @@ def install(app: FastAPI) -> None:
 
     refusals = (Problem, RequestValidationError, WebSocketRequestValidationError, HTTPException, ConfigError)
     outages = (kube.KubeError, StoreUnavailable, ObjectMissing, ProgrammingError, ClientDisconnect, *DATABASE_DOWN)
-    for kind in (*refusals, *outages, Exception):
+    for kind in (*refusals, *outages):
         app.add_exception_handler(kind, answer)
 
 
@@ -150,7 +153,11 @@ def _from_kubernetes(error: kube.KubeError) -> Problem:
         detail = f"the kube-apiserver is unavailable ({error.message}); repeat the request once it is back"
         return Problem(503, detail, unavailable="kube-apiserver")
     causes = [
-        *(Cause(field=cause["field"], message=cause["message"]) for cause in error.causes if cause.get("field")),
+        *(
+            Cause(field=cause["field"], message=_RULE_PREFIX.sub("", cause["message"]))
+            for cause in error.causes
+            if cause.get("field")
+        ),
         *(
             Cause(field=field, message="there is no such field")
             for field in re.findall(r'unknown field "([^"]+)"', error.message)

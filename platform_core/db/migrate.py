@@ -2,23 +2,18 @@
 
 from pathlib import Path
 
-import psycopg
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import NullPool, create_engine, func, select
+from sqlalchemy import func, select
 
-CONNECT_SECONDS = 10
+from platform_core.db.blocking import transaction
+
 _LOCK = int.from_bytes(b"moorage")
 
 
 def upgrade(database_url: str) -> None:
     """Blocks. All of it is one transaction under one lock, so a second caller waits and then finds nothing to do."""
-    engine = create_engine(
-        "postgresql+psycopg://",
-        creator=lambda: psycopg.connect(database_url, connect_timeout=CONNECT_SECONDS),
-        poolclass=NullPool,
-    )
-    with engine.begin() as connection:
+    with transaction(database_url) as connection:
         connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(_scripts()).replace("%", "%%"))

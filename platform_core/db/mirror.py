@@ -153,6 +153,10 @@ async def list_sites(connection: AsyncConnection) -> list[Site]:
     return [Site(*row) for row in rows]
 
 
+async def is_stale(connection: AsyncConnection, site: str) -> bool:
+    return all(each.stale for each in await list_sites(connection) if each.name == site)
+
+
 def _select_mirrored(table: Table) -> Select[*tuple[Any, ...]]:
     return select(*(table.c[field.name] for field in fields(Mirrored)))
 

@@ -37,3 +37,8 @@ STORAGE_CLASS = Kind("storage.k8s.io", "v1", "StorageClass", "storageclasses", n
 CRD = Kind("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", namespaced=False)
 MEMBER = Kind("moorage.io", "v1", "Member", "members")
 ENGINE = Kind("moorage.io", "v1", "Engine", "engines", namespaced=False)
+
+
+def cluster_kind(kind: str) -> Kind:
+    """Of an engine's clusters, such as `RedisCluster`."""
+    return Kind("moorage.io", "v1", kind, f"{kind.lower()}s")

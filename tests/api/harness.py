@@ -40,8 +40,8 @@ class Cluster:
     def __call__(self, method, path="", **options):
         return self._admin.request(method, self.path + path, **options)
 
-    def create(self, **spec):
-        ok(self("PUT", json={"kind": "RedisCluster", "spec": spec}), 201)
+    def create(self, kind="RedisCluster", **spec):
+        ok(self("PUT", json={"kind": kind, "spec": spec}), 201)
         eventually(lambda: self.items("/rollouts")[0]["revision"] and self.read()["status"]["revision"])
         return self
 

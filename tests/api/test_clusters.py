@@ -1,3 +1,4 @@
+import json
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -112,6 +113,57 @@ def test_put_keeps_config_members_and_paused_and_resets_the_rest(cluster):
     assert (spec["replicas"], spec["storage"]) == (None, "2Gi")
 
 
+def test_repeating_a_put_keeps_the_bundle_and_the_canary_of_a_later_rollout(admin, home):
+    spec = {"paused": True, "config": {"secrets": ["tls"]}}
+    cluster = Cluster(admin, home).create(**spec)
+    ok(cluster.save("a", b"1"))
+    ok(cluster("POST", "/rollouts", json={"maxUpdated": 1}), 201)
+    before = cluster.read()["spec"]
+    assert (before["config"]["bundle"][:7], before["rollout"]["maxUpdated"]) == ("sha256:", 1)
+    assert ok(cluster("PUT", json={"spec": spec}))["spec"] == before
+
+    after = ok(cluster("PUT", json={"spec": {"config": {"bundle": None}, "rollout": {}}}))["spec"]
+    assert (after["config"], after["rollout"]["maxUpdated"]) == ({"bundle": None, "files": {}, "secrets": []}, None)
+
+
+def test_a_write_leaves_the_other_fields_to_whoever_applied_them(sandbox, admin, home):
+    cluster = Cluster(admin, home)
+    spec = {"paused": True, "deletionPolicy": "Retain", "dependsOn": [], "resources": {"requests": {"cpu": 1}}}
+    manifest = {"apiVersion": "moorage.io/v1", **PAUSED, "metadata": {"name": cluster.name}, "spec": spec}
+    apply = ("apply", "--server-side", "--field-manager=gitops", "--namespace", home, "--filename=-")
+    sandbox.kubectl(*apply, stdin=manifest)
+    eventually(lambda: cluster("GET").is_success)
+    ok(cluster.patch(replicas=4))
+    sandbox.kubectl(*apply, stdin=manifest)
+    assert sandbox.get("rediscluster", cluster.name, "-n", home)["spec"] == spec | {"replicas": 4}
+
+
+def test_a_spec_that_only_the_crd_accepts_is_shown_and_can_be_mended(sandbox, cluster):
+    # An integer escapes the CRD's pattern.
+    huge = json.dumps({"spec": {"replicas": 4, "resources": {"requests": {"cpu": 10**17}}}})
+    sandbox.kubectl("patch", "rediscluster", cluster.name, "-n", cluster.project, "--type=merge", "-p", huge)
+    field = "spec.resources.requests.cpu"
+    eventually(lambda: cluster.read()["status"]["message"].startswith(f"{field}: "))
+    assert (cluster.read()["status"]["phase"], cluster.read()["spec"]["replicas"]) == ("Failed", 4)
+    for path in ("/members", "/files", "/diff", "/rollouts", "/events", "/metrics"):
+        ok(cluster("GET", path))
+    problem(cluster.patch(replicas=5), 422, field)
+    problem(cluster("POST", "/rollouts"), 422, field)
+    ok(cluster.patch(resources=None))
+    assert "resources" not in sandbox.get("rediscluster", cluster.name, "-n", cluster.project)["spec"]
+    eventually(lambda: cluster.read()["status"]["phase"] == "Paused")
+
+
+def test_a_write_refuses_what_it_would_ignore(admin, cluster):
+    etag, change = cluster("GET").headers["etag"], {"json": {"spec": {"replicas": 4}}}
+    problem(cluster("PATCH", "?dryrun=true", **change), 422, "dryrun", "it takes dryRun, note, token")
+    problem(cluster("PATCH", "?dryRun=true&dryRun=false", **change), 422, "dryRun", "twice")
+    problem(cluster("DELETE", "?dry_run=true"), 422, "dry_run")
+    problem(cluster.save("a", b"1", headers={"If-None-Match": "*"}), 422, "If-None-Match")
+    problem(admin.delete(f"/projects/{cluster.project}", headers={"If-Match": '"1"'}), 422, "If-Match")
+    assert cluster("GET", "?unknown=1").headers["etag"] == etag
+
+
 def test_patch_merges_and_null_removes(cluster):
     ok(cluster("PATCH", json={"metadata": {"labels": {"a": "1"}}, "spec": {"replicas": 4, "storage": "2Gi"}}))
     ok(cluster("PATCH", content="metadata: {labels: {a: null, b: '2'}}\nspec: {storage: null}"))
@@ -133,6 +185,9 @@ def test_if_match_guards_against_a_lost_update(cluster):
     ok(cluster("PATCH", json={"spec": {"replicas": 4}}, headers=based_on))
     for method in ("PUT", "PATCH", "DELETE"):
         problem(cluster(method, json={"spec": {"replicas": 5}}, headers=based_on), 412, "If-Match")
+    requests = (f"/members/{cluster.name}-redis-0/{verb}" for verb in ("restart", "switchover", "rebuild", "force"))
+    for path in (*requests, "/update", "/rollouts", "/rollouts/continue"):
+        problem(cluster("POST", path, headers=based_on), 412, "If-Match")
     assert cluster.read()["spec"]["replicas"] == 4
 
 

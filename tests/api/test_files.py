@@ -108,6 +108,38 @@ def test_inline_files_are_shown_and_read_only(admin, home, method, path):
     problem(cluster(method, path), 409, "spec.config.files")
 
 
+def test_a_cluster_that_is_given_a_bundle_starts_from_the_files_in_it(admin, home, cluster):
+    ok(cluster.save("redis.conf", b"timeout 1\n"))
+    ok(cluster.save("a", b"1"))
+    ok(cluster("POST", "/rollouts"), 201)
+    copy = Cluster(admin, home).create(paused=True, config={"bundle": cluster.read()["spec"]["config"]["bundle"]})
+    assert listed(copy) == {"a": (1, "Saved", "Same"), "redis.conf": (1, "Saved", "Same")}
+    assert (copy("GET", "/files/a").content, len(copy.items("/versions/a"))) == (b"1", 1)
+    ok(copy("POST", "/rollouts"), 200)
+
+    assert ok(copy.save("a", b"2", headers={"If-Match": '"1"'}))["version"] == 2
+    assert [diff["path"] for diff in ok(copy("POST", "/rollouts?dryRun=true"))["files"]] == ["a"]
+    assert [copy("GET", f"/files/{path}?version=1").content for path in listed(copy)] == [b"1", b"timeout 1\n"]
+
+
+def test_inline_files_that_are_taken_out_of_the_spec_become_saved_files(cluster):
+    ok(cluster.save("a", b"older"))
+    ok(cluster.patch(config={"files": {"a": "1", "b": "2"}}))
+    eventually(lambda: cluster.read()["status"]["revision"] == cluster.items("/rollouts")[0]["revision"] == 2)
+    plan = ok(cluster("PATCH", "?dryRun=true", json={"spec": {"config": {"files": None}}}))
+    assert (plan["files"], "the inline files stay" in plan["warnings"][0]) == ([], True)
+
+    config = ok(cluster.patch(config={"files": None}))["spec"]["config"]
+    assert (config["files"], config["bundle"][:7]) == ({}, "sha256:")
+    assert ok(cluster("PUT", json={"spec": {"config": {"files": None}}}))["spec"]["config"] == config
+    assert listed(cluster) == {
+        "a": (2, "Saved", "Same"),
+        "b": (1, "Saved", "Same"),
+        "redis.conf": (0, "Default", "Same"),
+    }
+    assert ok(cluster("POST", "/rollouts"), 200)["revision"] == 2
+
+
 def test_a_namesake_inherits_no_file_and_no_history(cluster):
     ok(cluster.save("a", b"1"))
     ok(cluster("POST", "/rollouts"))

@@ -47,10 +47,29 @@ def test_the_connection_shown_works_and_revealing_it_is_audited(admin, cache):
 def test_members_events_and_nodes_tell_what_runs_where(admin, cache):
     members = cache.members()
     assert sorted(member["role"] for member in members.values()) == ["primary", "replica", "replica"]
-    assert {(member["state"], member["revision"]) for member in members.values()} == {("Running", 1)}
+    assert {(m["state"], m["revision"], m["stale"]) for m in members.values()} == {("Running", 1, False)}
     assert {"RedisCluster", "Pod"} <= {event["objectKind"] for event in cache.items("/events")}
     placed = {m["name"]: node["name"] for node in ok(admin.get("/nodes"))["items"] for m in node["members"]}
     assert {name: placed[name] for name in members} == {name: member["node"] for name, member in members.items()}
+
+
+def test_an_exposed_cluster_is_reached_at_an_external_address(cache):
+    assert ok(cache("GET", "/connection"))["external"] == []
+    assert ok(cache("PATCH", "?dryRun=true", json={"spec": {"expose": {"type": "NodePort"}}}))["restarts"] == []
+    ok(cache.patch(expose={"type": "NodePort"}))
+    eventually(lambda: cache.read()["status"]["external"])
+    connection = ok(cache("GET", "/connection"))
+    host, port = connection["external"][0].split(":")
+    ping = ["redis-cli", "-h", host, "-p", port, "--pass", connection["password"], "PING"]
+    eventually(lambda: subprocess.run(ping, capture_output=True, timeout=30).stdout == b"PONG\n")
+    ok(cache.patch(expose=None))
+    eventually(lambda: not cache.read()["status"]["external"])
+
+
+def test_each_member_has_its_engines_numbers_from_prometheus(admin, cache):
+    columns = {column["metric"] for column in ok(admin.get("/engines/redis"))["columns"]}
+    eventually(lambda: ok(cache("GET", "/metrics"))["members"].keys() == cache.members().keys())
+    assert {metric for values in ok(cache("GET", "/metrics"))["members"].values() for metric in values} == columns
 
 
 def test_logs_are_tailed_followed_and_confined_to_the_cluster(admin, cache, cluster):

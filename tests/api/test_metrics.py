@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -20,6 +21,7 @@ SIZE, LOAD, LAG = (Column(metric=name, title=name, description="") for name in (
 ENGINE = engines()["redis"].definition.model_copy(
     update={"columns": [SIZE, LOAD], "tables": [Table(name="topic", title="Topics", columns=[SIZE, LAG])]}
 )
+LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
 ODD = 'a"} or {cluster!="\\'
 
 # Metric, labels, value, and seconds since the scrape. Nothing marks these as stale, as after a restart of Prometheus.
@@ -70,9 +72,10 @@ def url(sandbox, tmp_path_factory):
             files.kill()
 
 
-async def read(url, project, cluster):
+async def read(url, project, cluster, created=LONG_AGO):
     async with Prometheus.connect(url and HttpUrl(url)) as prometheus:
-        return metrics_of(ENGINE, ["c-0", "c-1"], await prometheus.query(query(ENGINE, project, cluster))).wire()
+        samples = await prometheus.query(query(ENGINE, project, cluster, created))
+    return metrics_of(ENGINE, ["c-0", "c-1"], samples).wire()
 
 
 async def test_only_the_newest_scrape_of_that_cluster_counts(url):
@@ -85,6 +88,10 @@ async def test_only_the_newest_scrape_of_that_cluster_counts(url):
 async def test_old_numbers_and_odd_names_give_nothing(url):
     answers = await asyncio.gather(read(url, "p", "forsaken"), read(url, "p", ODD), read(url, ODD, "c"))
     assert answers == [{"members": {}, "tables": {"topic": []}}] * 3
+
+
+async def test_a_new_cluster_gets_none_of_a_deleted_namesakes_numbers(url):
+    assert await read(url, "p", "c", datetime.now(UTC)) == {"members": {}, "tables": {"topic": []}}
 
 
 @pytest.mark.parametrize(("path", "says"), [(None, "MOORAGE_PROMETHEUS_URL"), ("/elsewhere", "status 404")])

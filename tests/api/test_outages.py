@@ -29,6 +29,25 @@ def test_without_s3_files_fail_by_name_and_the_rest_works(sandbox, cluster, outa
     ok(cluster("POST", "/rollouts"), 201)
 
 
+def test_without_s3_a_rollback_is_planned_without_its_diff_and_carried_out(sandbox, cluster):
+    ok(cluster.save("a", b"1"))
+    ok(cluster("POST", "/rollouts"), 201)
+    eventually(lambda: revisions(cluster) == [2, 1] and cluster.read()["status"]["revision"] == 2)
+    with sandbox.stopped("s3"):
+        plan = ok(cluster("POST", "/rollouts?dryRun=true", json={"revision": 1}))
+        assert (plan["changed"], plan["files"], "S3 cannot be reached" in plan["warnings"][0]) == (True, [], True)
+        ok(cluster("POST", "/rollouts", json={"revision": 1, "token": plan["token"]}), 201)
+        eventually(lambda: revisions(cluster) == [3, 2, 1])
+
+
+@OUTAGES
+def test_without_prometheus_only_metrics_fail(sandbox, cluster, outage):
+    with getattr(sandbox, outage)("prometheus"):
+        unavailable(cluster("GET", "/metrics"), "Prometheus")
+        ok(cluster("GET", "/members"))
+    assert ok(cluster("GET", "/metrics")) == {"members": {}, "tables": {}}
+
+
 @OUTAGES
 def test_without_postgres_requests_fail_by_name_and_an_open_stream_misses_nothing(sandbox, stranger, cluster, outage):
     with socket(sandbox, f"/stream?project={cluster.project}") as stream:
@@ -50,7 +69,7 @@ def test_without_redis_everything_works(sandbox, cluster):
 
 
 def test_without_the_kube_apiserver_writes_fail_by_name_and_reads_go_stale(sandbox, admin, home, cluster):
-    with socket(sandbox, "/stream") as stream:
+    with socket(sandbox, f"/stream?project={home}") as stream:
         with sandbox.stopped("kube-apiserver"):
             ok(cluster.save("a", b"1"))
             unavailable(cluster("POST", "/rollouts"), "kube-apiserver")

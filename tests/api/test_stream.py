@@ -23,7 +23,7 @@ def test_a_frame_holds_the_object_as_get_gives_it_and_only_of_its_project(sandbo
         label(cluster, "one")
         frames = frames_until(stream, lambda frame: step(frame) == "one")
         assert frames[-1]["object"] == cluster.read()
-        assert {frame["project"] for frame in frames} == {cluster.project}
+        assert {frame["project"] for frame in frames if frame["kind"] != "Site"} == {cluster.project}
         assert [frames[-1][key] for key in ("type", "group", "name")] == ["changed", "moorage.io", cluster.name]
 
         ok(cluster.save("a", b"1"))

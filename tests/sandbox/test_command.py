@@ -37,6 +37,14 @@ def test_a_wrong_setting_is_named_and_no_password_is_shown():
     assert "hunter2" not in said
 
 
+def test_a_malformed_url_is_refused_without_its_password():
+    said = refusal(moorage("watchdog", MOORAGE_DATABASE_URL="pg://a:hunter2@b/c", MOORAGE_REDIS_URL=":hunter2@b"))
+
+    assert "MOORAGE_DATABASE_URL: it is not of the form postgresql://" in said
+    assert "MOORAGE_REDIS_URL: it is not of the form redis://" in said
+    assert "hunter2" not in said
+
+
 def test_migrate_says_that_postgres_is_away():
     with socket.socket() as nobody_listens:
         nobody_listens.bind(("127.0.0.1", 0))
@@ -116,3 +124,10 @@ def test_each_part_has_its_own_service_account_and_is_no_cluster_admin(sandbox, 
 
     assert f"system:serviceaccount:moorage-system:moorage-{part}" in sandbox.kubectl(own, "auth", "whoami")
     assert sandbox.kubectl(own, "auth", "can-i", "*", "*", check=False).stdout == "no\n"
+
+
+def test_the_watchdog_may_touch_only_the_leases_of_its_own_namespace(sandbox):
+    ask = (f"--kubeconfig={sandbox.environment('watchdog')['MOORAGE_KUBECONFIG']}", "auth", "can-i", "update", "leases")
+
+    answers = [sandbox.kubectl(*ask, "-n", name, check=False).stdout for name in ("moorage-system", "kube-system")]
+    assert answers == ["yes\n", "no\n"]

@@ -9,7 +9,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
+from sqlalchemy.exc import DBAPIError
 
+from platform_api.files.versions import log_change
+from platform_api.web.problems import explain
 from platform_core.db import engine, migrate, mirror
 from platform_core.db.engine import DATABASE_DOWN, open_database
 from platform_core.db.mirror import Category
@@ -101,6 +104,29 @@ async def test_a_reader_misses_no_change_while_several_sites_commit_at_once(data
             seen += [change.cursor for change in await read(database, mirror.changes_after, len(seen))]
     await writing
     assert seen == list(range(1, 201))
+
+
+async def test_a_writer_notices_a_connection_that_the_pool_replaced_silently(database_url):
+    async with TcpProxy(database_url) as postgres, open_database(postgres.url, connections=1) as database:
+        writer = await claimed(database, "leader")
+        await writer.beat(current=True)
+        assert not writer.reconnected
+        postgres.cut()
+        postgres.mend()
+        await writer.beat(current=True)
+        assert writer.reconnected
+
+
+async def test_an_api_that_freezes_while_it_holds_the_counter_loses_it(database):
+    writer = await claimed(database, "leader")
+    await writer.commit([row("a")], [])
+    cluster = await read(database, mirror.get_object, Category.CLUSTER, "demo", "a")
+    async with database.connect() as frozen:
+        assert await log_change(frozen, cluster) == 2
+        assert await writer.commit([row("b")], []) == 2
+        with pytest.raises(DBAPIError) as failure:
+            await frozen.commit()
+    assert explain(failure.value).document.unavailable == "Postgres"
 
 
 async def test_pages_give_each_object_once_and_an_empty_list_has_a_cursor_too(database):

@@ -132,6 +132,22 @@ async def test_a_start_removes_what_vanished_and_rebuilds_emptied_tables(world):
         assert [change.object.name for change in await world.changes(0) if change.object.kind == "Pod"] == ["edited"]
 
 
+async def test_a_restored_database_is_brought_up_to_date(world, database_url):
+    await two_pods(world)
+    async with TcpProxy(database_url) as postgres, world.watchdog(database_url=postgres.url):
+        async with world.database.begin() as connection:
+            await connection.execute(text("CREATE TABLE backup AS TABLE objects"))
+        await edit_one_and_delete_the_other(world)
+        await world.shows_roles(edited="primary")
+
+        postgres.cut()
+        async with world.database.begin() as connection:
+            await connection.execute(text("DELETE FROM objects; INSERT INTO objects TABLE backup"))
+        await world.shows_roles(edited=None, deleted=None)
+        postgres.mend()
+        await world.shows_roles(edited="primary")
+
+
 class Process:
     def __init__(self, process, port):
         self.process, self.port = process, port

@@ -295,7 +295,7 @@ export interface paths {
         get: operations["getCluster"];
         /**
          * Put Cluster
-         * @description Creates or replaces, from JSON or YAML. It keeps `config`, `members` and `paused` where the body omits them.
+         * @description Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused` and `rollout` if not given.
          */
         put: operations["putCluster"];
         post?: never;
@@ -1897,6 +1897,11 @@ export interface components {
             requests: components["schemas"]["Acknowledgement"][];
             /** @description What differs for this member. */
             spec: components["schemas"]["MemberSpec"];
+            /**
+             * Stale
+             * @description The site's mirror is behind, so all of this may no longer be true.
+             */
+            stale: boolean;
         };
         /**
          * Membership
