@@ -17,6 +17,7 @@ export function DataTable<Row extends object>({ rows, blank, pageSize = 50, ...t
     <Table<Row>
       {...table}
       size="small"
+      tableLayout="auto"
       dataSource={rows}
       scroll={{ x: 640 }}
       pagination={{ pageSize, hideOnSinglePage: true, showSizeChanger: false }}

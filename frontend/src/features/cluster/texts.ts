@@ -96,7 +96,7 @@ export const texts = {
   'pause.Handover': ['Handovers', '角色移交'],
   'pause.PodRecovery': ['Recreating lost pods', '重建丢失的 Pod'],
   'pause.Services': ['Services', 'Service 维护'],
-  'pause.Upkeep': ['The engine’s upkeep', '引擎的日常维护'],
+  'pause.Upkeep': ['Engine upkeep', '引擎的日常维护'],
   'work.title': ['Under way', '进行中'],
   'work.goOn': ['Let it go on', '继续执行'],
   'work.scaleIn': ['Removing {{members}}', '正在移除 {{members}}'],

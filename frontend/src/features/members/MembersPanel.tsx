@@ -24,6 +24,7 @@ import { useMembers } from './useMembers';
 export function MembersPanel() {
   const { t } = useTranslation();
   const { cluster, engine } = useSubject();
+  const { readyReplicas, replicas } = cluster.status;
   const { metrics, problem } = useMetrics(engine.columns.length > 0);
   const [chosen, choose] = useState<{ member: Member; action: Action }>();
 
@@ -31,6 +32,9 @@ export function MembersPanel() {
     const { reasons, lastLog } = remarksOn(member, cluster, t);
     return reasons.length > 0 || Boolean(lastLog);
   }
+
+  // The last scrape outlives a member's engine by some seconds.
+  const numbersOf = ({ name, state }: Member) => (state === 'Running' ? metrics?.members[name] : undefined);
 
   const columns: TableColumnsType<Member> = [
     { title: t('member'), className: 'nowrap', render: (_, { name }) => <strong>{name}</strong> },
@@ -41,7 +45,7 @@ export function MembersPanel() {
         role ? <Chip tone={leader ? 'accent' : 'muted'}>{role}</Chip> : <span className="muted">–</span>,
     },
     { title: t('health'), render: (_, member) => <Health member={member} /> },
-    ...engine.columns.map((column) => metricColumn<Member>(column, ({ name }) => metrics?.members[name])),
+    ...engine.columns.map((column) => metricColumn(column, numbersOf)),
     {
       title: t('revision'),
       className: 'nowrap',
@@ -95,7 +99,7 @@ export function MembersPanel() {
       title={t('members')}
       actions={
         <span className="muted">
-          {t('member.serving', { ready: cluster.status.readyReplicas, all: cluster.status.replicas })}
+          {t('member.serving', { ready: readyReplicas, all: Math.max(replicas, cluster.status.members.length) })}
         </span>
       }
     >
