@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { Alert, App, Button, Checkbox, Form, Input } from 'antd';
+import { App, Button, Checkbox, Form, Input } from 'antd';
 import { useId, useState, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { hasStatus } from '@/api/errors';
@@ -156,12 +156,9 @@ export function PlanDialog({
           !error && <Loading />
         )}
         {irreversibleFor !== undefined && (
-          <>
-            <Alert showIcon type="error" title={t('plan.irreversible')} />
-            <Form layout="vertical" component="div">
-              <NameField name={irreversibleFor} typed={typed} onChange={setTyped} />
-            </Form>
-          </>
+          <Form layout="vertical" component="div">
+            <NameField name={irreversibleFor} typed={typed} onChange={setTyped} />
+          </Form>
         )}
         {refusal?.forcible && (
           <Checkbox checked={force} onChange={(event) => setForcedPast(event.target.checked ? reasons : undefined)}>

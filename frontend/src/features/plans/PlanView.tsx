@@ -81,13 +81,15 @@ function FieldChanges({ changes }: { changes: Plan['changes'] }) {
 
 function Steps({ plan }: { plan: Plan }) {
   const { t } = useTranslation();
+  // An order that changes neither spec nor files, such as a command, may still set the members to work.
+  const none = plan.changes.length + plan.files.length > 0 ? 'plan.noSteps' : 'plan.noRestarts';
   return (
     <section className="plan-part">
       <h3>
         {t('plan.steps')}
         <span className="muted">{plan.restarts.length > 0 && t('plan.restarts', { count: plan.restarts.length })}</span>
       </h3>
-      {plan.steps.length + plan.waiting.length === 0 && <p className="plan-line muted">{t('plan.noSteps')}</p>}
+      {plan.steps.length + plan.waiting.length === 0 && <p className="plan-line muted">{t(none)}</p>}
       <ol aria-label={t('plan.steps')}>
         {plan.steps.map((step, index) => (
           <li key={index} className="plan-line plan-step">
@@ -109,7 +111,7 @@ function Steps({ plan }: { plan: Plan }) {
             <span>
               <Chip>{t('plan.waits')}</Chip>
             </span>
-            <strong>{wait.member}</strong>
+            {wait.member && <strong>{wait.member}</strong>}
             <span className="muted">{sentence(wait.reasons.join('; '))}</span>
           </li>
         ))}
