@@ -250,3 +250,16 @@ def test_draining_the_leaders_node_completes_and_the_member_held_by_its_volume_i
             assert cluster.evict(cluster.leader()) == 429
         finally:
             sandbox.kubectl("uncordon", node)
+
+
+def test_an_exposed_cluster_serves_its_data_at_each_outside_address(cluster):
+    with planned(cluster):
+        cluster.change(expose={"type": "NodePort"})
+    inside, older = cluster.connection(), cluster.load.acknowledged[-1]
+    for number, address in enumerate(cluster.until(lambda status: len(status.external) == 3).external):
+        host, port = address.split(":")
+        uri = inside["uri"].replace(f"{inside['host']}:{inside['port']}", address)
+        assert address in uri
+        with contextlib.closing(cluster.trial.client(inside | {"host": host, "port": port, "uri": uri})) as client:
+            client.write(number)
+            assert {older, number} <= client.read_all()

@@ -13,8 +13,8 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
 
 
 @st.composite
-def layouts(draw, zones=st.just(None)):
-    brokers = {id_: Broker(draw(zones)) for id_ in range(draw(st.integers(4, 7)))}
+def layouts(draw, zones=(None,)):
+    brokers = {id_: Broker(draw(st.sampled_from(zones))) for id_ in range(draw(st.integers(4, 7)))}
     used = list(brokers)[: draw(st.integers(3, len(brokers)))]
     partitions = []
     for topic in "abc":
@@ -53,7 +53,7 @@ def test_a_rebalance_leaves_each_topic_and_the_totals_even(layout, batch_size):
 
 
 @seeded
-@given(layouts(st.sampled_from("xyz")), st.integers(1, 5))
+@given(layouts("xyz"), st.integers(1, 5))
 def test_a_rebalance_puts_each_partition_in_as_many_racks_as_it_can(layout, batch_size):
     racks = len({broker.rack for broker in layout.brokers.values()})
     for each in rebalanced(layout, batch_size).partitions:
@@ -61,7 +61,7 @@ def test_a_rebalance_puts_each_partition_in_as_many_racks_as_it_can(layout, batc
 
 
 @seeded
-@given(layouts(st.sampled_from("xyz")), st.integers(1, 5))
+@given(layouts("xyz"), st.integers(1, 5))
 def test_an_evacuation_empties_its_broker_and_moves_no_other_replica(layout, batch_size):
     takers = set(layout.brokers) - {0}
     after = carried_out(layout, lambda present: balance.evacuate(present, 0, takers), batch_size)
