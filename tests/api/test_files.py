@@ -126,6 +126,7 @@ def test_inline_files_that_are_taken_out_of_the_spec_become_saved_files(cluster)
     ok(cluster.save("a", b"older"))
     ok(cluster.patch(config={"files": {"a": "1", "b": "2"}}))
     eventually(lambda: cluster.read()["status"]["revision"] == cluster.items("/rollouts")[0]["revision"] == 2)
+    pools = cluster.read()["status"]["revisions"][-1]["pools"]
     plan = ok(cluster("PATCH", "?dryRun=true", json={"spec": {"config": {"files": None}}}))
     assert (plan["files"], "the inline files stay" in plan["warnings"][0]) == ([], True)
 
@@ -137,7 +138,9 @@ def test_inline_files_that_are_taken_out_of_the_spec_become_saved_files(cluster)
         "b": (1, "Saved", "Same"),
         "redis.conf": (0, "Default", "Same"),
     }
-    assert ok(cluster("POST", "/rollouts"), 200)["revision"] == 2
+    ok(cluster("POST", "/rollouts"), 200)
+    eventually(lambda: cluster.read()["status"]["revision"] == 3)
+    assert cluster.read()["status"]["revisions"][-1]["pools"] == pools, "no member would restart"
 
 
 def test_a_namesake_inherits_no_file_and_no_history(cluster):

@@ -13,6 +13,7 @@ from platform_core.kube import kinds
 from platform_core.kube.errors import NotFound
 from platform_core.resources import names
 from platform_core.resources.engine import EngineSpec
+from platform_sandbox.state import NAMESPACE
 from tests.kube.harness import running
 from tests.support.waiting import eventually_async
 from watchdog import main
@@ -38,7 +39,7 @@ class World:
         self.crd = f"{self.kind.plural}.{names.GROUP}"
         self.settings = {
             "site": project,
-            "namespace": project,
+            "namespace": NAMESPACE,
             "kubeconfig": sandbox.environment("watchdog")["MOORAGE_KUBECONFIG"],
             "database_url": database_url,
             "redis_url": sandbox.redis_url,
@@ -50,6 +51,7 @@ class World:
     async def clear(self):
         await self.kube.delete(kinds.ENGINE, None, self.engine)
         await self.kube.delete(kinds.CRD, None, self.crd)
+        await self.kube.delete(kinds.LEASE, NAMESPACE, f"moorage-watchdog-{self.project}")
 
     @asynccontextmanager
     async def watchdog(self, limits=None, **settings):
