@@ -470,6 +470,12 @@ spec:
                           items:
                             type: string
                           type: array
+                        drainBlockers:
+                          description: In place of `blockers` while scale-in takes its duties away, where that is safer than
+                            a stop.
+                          items:
+                            type: string
+                          type: array
                         noRebuild:
                           description: Why the cluster would not get over the loss of this member's volume. No force overrides
                             it.

@@ -90,15 +90,26 @@ class ClusterReconciler:
         await self._label_roles(look)
         await placement.tell_members(hosting, look)
 
-        hands = Hands(hosting, revisions, look)
-        progress = [await self._take(ledger, hands, step) for step in planned.steps]
+        await self._carry_out(ledger, revisions, look, planned)
+        await self._metrics.record(key, look)
+
+    async def _carry_out(self, ledger: Ledger, revisions: Revisions, look: Look, planned: Plan) -> None:
+        """A step that the engine keeps failing must hold up no repair, so its error is raised last."""
+        hosting, hands = self._hosting, Hands(self._hosting, revisions, look)
+        progress, errors = [], []
+        for step in planned.steps:
+            try:
+                progress.append(await self._take(ledger, hands, step))
+            except (EngineError, TimeoutError) as error:
+                errors.append(error)
         if isinstance(planned.exclusive, steps.Disruption):
             if confirmed := await self._confirm(ledger, look, planned.exclusive):
                 progress.append(await self._take(ledger, Hands(hosting, revisions, confirmed), planned.exclusive))
         elif planned.exclusive:
             progress.append(await self._take(ledger, hands, planned.exclusive))
+        if errors:
+            raise errors[0]
         await ledger.amend(progress=next(filter(None, progress), None), conditions=ledger.stalled(None))
-        await self._metrics.record(key, look)
 
     async def _take_possession(self, ledger: Ledger) -> None:
         finalizers = ledger.resource["metadata"].get("finalizers", [])
@@ -125,9 +136,9 @@ class ClusterReconciler:
             progress = await hands.take(step)
         status = ledger.cluster.status
         state = {key: value for key, value in {**status.engine_state, **progress.remember}.items() if value}
-        status = finished(status, step, progress.message or "") if progress.done else status
+        status = finished(status, step, progress.message or "", refused=progress.refused) if progress.done else status
         await ledger.write(status.model_copy(update={"engine_state": state}))
-        if progress.done and not isinstance(step, steps.Repin | steps.PrepareRollout):
+        if progress.done and not progress.refused and not isinstance(step, steps.Repin | steps.PrepareRollout):
             forced = isinstance(step, steps.Disruption) and step.forced
             subject = f"{step.member}: " if isinstance(step, steps.MemberStep) else ""
             message = f"{subject}{step.reason}{' (forced)' if forced else ''}"

@@ -113,6 +113,8 @@ class Progress:
     message: str | None = None
     remember: Mapping[str, str] = field(default_factory=dict)
     """Merged into `status.engineState`. An empty value removes its key."""
+    refused: bool = False
+    """For a command that is done: it did nothing, and trying again would not help."""
 
 
 DONE = Progress(done=True)

@@ -5,7 +5,7 @@ from platform_core.resources.requests import Outcome
 from platform_core.resources.status import ClusterStatus
 
 
-def finished(status: ClusterStatus, step: Step, message: str = "") -> ClusterStatus:
+def finished(status: ClusterStatus, step: Step, message: str = "", *, refused: bool = False) -> ClusterStatus:
     change: dict[str, object] = {}
     match step:
         case Bootstrap():
@@ -17,6 +17,6 @@ def finished(status: ClusterStatus, step: Step, message: str = "") -> ClusterSta
         case Upkeep():
             change = {"upkeep": None}
         case Run():
-            done = {"outcome": Outcome.DONE, "message": message}
+            done = {"outcome": Outcome.REFUSED if refused else Outcome.DONE, "message": message}
             change = {"requests": [a.model_copy(update=done) if a.id == step.request else a for a in status.requests]}
     return status.model_copy(update=change)

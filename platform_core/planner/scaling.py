@@ -96,7 +96,8 @@ def _remove(situation: Situation, member: MemberStatus) -> Proposal:
 
     recovering = [other for other in situation.staying if other.health is Health.RECOVERING]
     # Even a member that is down asks: it may be the one that holds the newest data.
-    blockers = [f"{other.name} is not serving: {other.message}" for other in recovering] or member.can_stop.blockers
+    own = member.can_stop.blockers if member.can_stop.drain_blockers is None else member.can_stop.drain_blockers
+    blockers = [f"{other.name} is not serving: {other.message}" for other in recovering] or own
     if not situation.can(Capability.MEMBERSHIP):
         return gate.admit(situation, member, remove, blockers)
     if member.membership is Membership.OUTSIDE:

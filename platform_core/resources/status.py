@@ -30,6 +30,8 @@ class Verdict(Model):
 
     blockers: list[str] = []
     warnings: list[str] = []
+    drain_blockers: list[str] | None = None
+    """In place of `blockers` while scale-in takes its duties away, where that is safer than a stop."""
     no_rebuild: str | None = None
     """Why the cluster would not get over the loss of this member's volume. No force overrides it."""
 

@@ -3300,6 +3300,11 @@ export interface components {
              */
             warnings: string[];
             /**
+             * Drainblockers
+             * @description In place of `blockers` while scale-in takes its duties away, where that is safer than a stop.
+             */
+            drainBlockers: string[] | null;
+            /**
              * Norebuild
              * @description Why the cluster would not get over the loss of this member's volume. No force overrides it.
              */

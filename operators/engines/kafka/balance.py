@@ -9,13 +9,15 @@ Targets = dict[Place, tuple[int, ...]]
 """The replicas that partitions are to have, the preferred leader first."""
 
 
-def evacuate(layout: Layout, broker: int, takers: Set[int]) -> Targets:
-    """Takes a broker's replicas elsewhere. A partition that has no leader or no taker is left where it is."""
+def evacuate(layout: Layout, leavers: Set[int], takers: Set[int]) -> Targets:
+    """Takes those brokers' replicas elsewhere. A partition that has no leader or no taker is left where it is.
+
+    All go in one move, because Kafka finishes none while a replica that stays is dead.
+    """
     draft = _Draft(layout)
-    for partition in _movable(layout.on(broker)):
-        if candidates := takers - set(partition.replicas):
-            best = min(candidates, key=lambda to: (-draft.racks(partition, broker, to), draft.load(partition, to), to))
-            draft.move(partition, broker, best)
+    for broker in sorted(leavers):
+        for partition in _movable(layout.on(broker)):
+            draft.replace(partition, broker, takers)
     return draft.targets
 
 
@@ -74,8 +76,13 @@ class _Draft:
         present = self._layout.by_place
         return {place: new for place, new in self._replicas.items() if set(new) != set(present[place].replicas)}
 
-    def load(self, partition: Partition, broker: int) -> tuple[int, int]:
-        return self._tally.of(partition.topic, broker)
+    def replace(self, partition: Partition, source: int, takers: Set[int]) -> None:
+        options = [
+            (-self.racks(partition, source, to), self._tally.of(partition.topic, to), to)
+            for to in takers - set(self._replicas[partition.place])
+        ]
+        if options:
+            self.move(partition, source, min(options)[-1])
 
     def racks(self, partition: Partition, source: int, target: int) -> int:
         """In how many it would be after that move."""

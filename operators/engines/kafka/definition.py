@@ -229,7 +229,11 @@ DEFINITION = EngineDefinition(
     capabilities=[Capability.MEMBERSHIP, Capability.REBUILD, Capability.SYNCHRONOUS],
     notices=[
         Notice(message="Clients log in with SASL and SCRAM-SHA-512. Their traffic is not encrypted."),
-        Notice(message="With fewer than three brokers, a restart can stop writes or leave one copy.", below_replicas=3),
+        Notice(
+            message="With fewer than three brokers, a restart can stop writes, and topics get fewer copies. After"
+            " growing, new topics get three only from the next rollout on.",
+            below_replicas=3,
+        ),
     ],
     connect='kcat -L -b "$HOST:$PORT" -X security.protocol=SASL_PLAINTEXT -X sasl.mechanism=SCRAM-SHA-512'
     ' -X sasl.username="$USERNAME" -X sasl.password="$PASSWORD"',

@@ -17,7 +17,7 @@ from operators.engines.kafka.judgement import KafkaSurvey, Seen, level_name
 from operators.engines.kafka.layout import some
 from operators.engines.kafka.moves import Batch, Mover
 from operators.engines.kafka.nodes import BROKER, CLIENT_PORT, CONTROLLER_PORT, EXTERNAL_PORT, REPLICATION_PORT, node_id
-from operators.engines.kafka.readings import BROKER_RESOURCE, MIN_IN_SYNC
+from operators.engines.kafka.readings import BROKER_RESOURCE, MIN_IN_SYNC, SET_BY_FILE
 from operators.engines.kafka.wire import Refusal, check, connect
 from operators.images.recipes import JVM, MAVEN, Recipe
 from operators.runtime.contract import (
@@ -31,11 +31,14 @@ from operators.runtime.contract import (
     Progress,
 )
 from platform_core.resources import names
+from platform_core.resources.cluster import wanted_sizes
 from platform_core.resources.requests import Outcome
 from platform_core.resources.status import Health, MemberStatus, Verdict
 
-_FROM_THE_FILE = 4
-"""Kafka's number for that source of a setting."""
+_REMOVED_CONTROLLER = (
+    "Kafka never forgets a controller. If that one was removed before the upgrade, scale out until it runs again,"
+    " raise the version, and scale back in"
+)
 
 
 class KafkaEngine(Engine[KafkaSurvey]):
@@ -68,7 +71,7 @@ class KafkaEngine(Engine[KafkaSurvey]):
         }
         # Not from the UID, so that a cluster that adopts the volumes has their id. The zero keeps a dash from leading.
         digest = b"\0" + hashlib.sha256(f"{cluster.project}/{cluster.name}".encode()).digest()
-        factor = min(sizes.get(BROKER, 1), 3)
+        factor = min(max(sizes.get(BROKER, 1), wanted_sizes(context.catalog, cluster)[BROKER]), 3)
         return {
             "kafka.clusterId": base64.urlsafe_b64encode(digest[:16]).decode().rstrip("="),
             "kafka.controllers": ",".join(f"{host}:{CONTROLLER_PORT}" for host in voters.values()),
@@ -132,8 +135,8 @@ class KafkaEngine(Engine[KafkaSurvey]):
                 await broker.ask(DescribeConfigsRequest[4](resources=[resource], include_synonyms=True))
             ).results
         check(result)
-        in_file = next(each.value for each in result.configs[0].synonyms if each.source == _FROM_THE_FILE).strip()
-        if in_file not in (result.configs[0].value, context.cluster.status.engine_state.get(MIN_IN_SYNC)):
+        in_file = next(each.value for each in result.configs[0].synonyms if each.source == SET_BY_FILE).strip()
+        if in_file != context.cluster.status.engine_state.get(MIN_IN_SYNC, in_file):
             async with control.active_controller(context, survey.seen) as controller:
                 await control.configure(controller, {(BROKER_RESOURCE, ""): {MIN_IN_SYNC: in_file}})
         return Progress(done=True, remember={MIN_IN_SYNC: in_file})
@@ -188,8 +191,8 @@ async def _release(context: Context, survey: KafkaSurvey, id_: int) -> Progress:
     """A node's partitions go first, and its vote last."""
     seen = survey.seen
     if seen.layout and id_ in seen.layout.brokers:
-        mover = Mover(context, seen)
-        if moving := await mover.advance(lambda: balance.evacuate(mover.layout, id_, _takers(survey))):
+        mover, leavers = Mover(context, seen), {id_, *(other for other, peer in seen.peers.items() if peer.leaving)}
+        if moving := await mover.advance(lambda: balance.evacuate(mover.layout, leavers, _takers(survey))):
             return moving
         if held := mover.layout.on(id_):
             stuck = some(partition.name for partition in held)
@@ -231,8 +234,13 @@ async def _raise_metadata_version(context: Context, survey: KafkaSurvey) -> Prog
     if len(seen.answers) < len(seen.peers) or seen.metadata_level is None:
         return Progress(done=False, message="the metadata version is raised once every member answers")
     if seen.metadata_level < seen.highest_level:
-        async with control.active_controller(context, seen) as controller:
-            await control.raise_metadata_version(controller, seen.highest_level)
+        try:
+            async with control.active_controller(context, seen) as controller:
+                await control.raise_metadata_version(controller, seen.highest_level)
+        except Refusal as refusal:
+            if refusal.kind is not errors.InvalidUpdateVersionError:
+                raise
+            return Progress(done=True, refused=True, message=f"{refusal}. {_REMOVED_CONTROLLER}")
         # Not done until a look shows it, so that the older versions are barred by the time the request is answered.
         return Progress(done=False, message=f"the metadata version goes to {level_name(seen.highest_level)}")
     return Progress(done=True, message=f"the metadata version is {level_name(seen.metadata_level)}")

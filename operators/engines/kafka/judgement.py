@@ -130,12 +130,30 @@ def _strangers(cluster: str, seen: Seen) -> list[str]:
     if seen.quorum is None or seen.layout is None:
         return []
     known = {id_ for id_, broker in seen.layout.brokers.items() if broker.fenced} | seen.quorum.voters.keys()
-    return list(filter(None, (nodes.member_name(cluster, id_) for id_ in sorted(known - seen.peers.keys()))))
+    gone = known - seen.peers.keys() - _stranded(seen).keys()
+    return list(filter(None, (nodes.member_name(cluster, id_) for id_ in sorted(gone))))
+
+
+def _stranded(seen: Seen) -> dict[int, Sequence[Partition]]:
+    """Brokers that are gone, and hold only what cannot move. Trying to forget them would hold all other work up."""
+    if (layout := seen.layout) is None:
+        return {}
+    brokers = {id_ for id_, peer in seen.peers.items() if peer.pool == BROKER}
+    return {
+        id_: held
+        for id_ in sorted(layout.brokers.keys() - brokers)
+        if (held := layout.on(id_))
+        and not any(each.moving or (each.leader is not None and brokers - set(each.replicas)) for each in held)
+    }
 
 
 def _facts(seen: Seen, level: int) -> dict[str, str]:
     further = f"; it can be raised to {level_name(seen.highest_level)}" if seen.highest_level > level else ""
-    return {"Metadata version": level_name(level) + further}
+    facts = {"Metadata version": level_name(level) + further}
+    if stranded := _stranded(seen):
+        held = some(each.name for partitions in stranded.values() for each in partitions)
+        facts["Left on removed brokers"] = f"{held}; scale to {max(stranded) + 1}, or delete these topics"
+    return facts
 
 
 def _barred(level: int) -> dict[str, str]:

@@ -51,6 +51,8 @@ class Partition:
     leader: int | None
     minimum: int
     """The topic's effective min.insync.replicas."""
+    own_minimum: bool = False
+    """Whether the topic sets that itself."""
     adding: frozenset[int] = frozenset()
     moving: bool = False
 

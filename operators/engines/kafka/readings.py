@@ -20,6 +20,7 @@ from operators.engines.kafka.wire import CLIENT_ID, PATIENCE_MS, Connection, che
 from operators.runtime.contract import ASK_SECONDS, Credentials, EngineError
 
 TOPIC_RESOURCE, BROKER_RESOURCE = 2, 4
+SET_BY_TOPIC, SET_BY_FILE = 1, 4
 MIN_IN_SYNC = "min.insync.replicas"
 METADATA_VERSION = "metadata.version"
 
@@ -99,22 +100,23 @@ async def read_layout(controller_address: str, broker_address: str, credentials:
     return Layout(brokers, sorted(partitions, key=lambda partition: partition.place))
 
 
-async def _minimums(broker: Connection, topics: Sequence[str]) -> dict[str, int]:
-    """A topic that was deleted a moment ago is left out."""
+async def _minimums(broker: Connection, topics: Sequence[str]) -> dict[str, Any]:
+    """Each topic's entry for min.insync.replicas. A topic that was deleted a moment ago is left out."""
     resources = [DescribeConfigsRequest.DescribeConfigsResource(TOPIC_RESOURCE, each, [MIN_IN_SYNC]) for each in topics]
     results = (await broker.ask(DescribeConfigsRequest[4](resources=resources))).results
     check(*results, but=[errors.UnknownTopicOrPartitionError])
-    return {result.resource_name: int(result.configs[0].value) for result in results if not result.error_code}
+    return {result.resource_name: result.configs[0] for result in results if not result.error_code}
 
 
-def _partition(topic: str, state: Any, minimum: int, move: Any) -> Partition:
+def _partition(topic: str, state: Any, minimum: Any, move: Any) -> Partition:
     return Partition(
         topic=topic,
         index=state.partition_index,
         replicas=tuple(move.replicas if move else state.replica_nodes),
         in_sync=frozenset(state.isr_nodes),
         leader=state.leader_id if state.leader_id >= 0 else None,
-        minimum=minimum,
+        minimum=int(minimum.value),
+        own_minimum=minimum.config_source == SET_BY_TOPIC,
         adding=frozenset(move.adding_replicas if move else ()),
         moving=move is not None,
     )

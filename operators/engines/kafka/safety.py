@@ -18,40 +18,46 @@ def can_stop(seen: Seen, member: MemberStatus, others: Sequence[MemberStatus]) -
     down = {other_id: other.name for other_id, other in by_id.items() if not other.serving}
     up = by_id.keys() - down.keys()
 
-    verdicts = [_for_the_quorum(seen.quorum, id_, up)]
+    verdicts = [_for_the_quorum(seen.quorum, len(seen.voting), id_, up)]
     if member.pool == BROKER:
+        lost = member.pod is not None and member.pod.node_lost
         unknown = Verdict(blockers=["no broker can describe the partitions"])
-        verdicts.append(_for_the_partitions(seen.layout, id_, up) if seen.layout else unknown)
+        verdicts.append(_for_the_partitions(seen.layout, id_, up, lost) if seen.layout else unknown)
     cause = f"with {some(down.values())} not serving, " if down else ""
     return Verdict(
         blockers=[cause + blocker for verdict in verdicts for blocker in verdict.blockers],
+        # Moving partitions away only adds copies, and is how a dead broker's are made good.
+        drain_blockers=[cause + blocker for blocker in verdicts[0].blockers],
         warnings=[warning for verdict in verdicts for warning in verdict.warnings],
         no_rebuild=next(filter(None, (verdict.no_rebuild for verdict in verdicts)), None),
     )
 
 
-def _for_the_quorum(quorum: Quorum, id_: int, up: Set[int]) -> Verdict:
+def _for_the_quorum(quorum: Quorum, meant: int, id_: int, up: Set[int]) -> Verdict:
+    """There are fewer voters than are `meant` while one with a new volume is being replaced."""
     if not quorum.votes(id_):
         return Verdict()
     voters = len(quorum.voters)
     left = sum(quorum.votes(other) and quorum.caught_up(other) for other in up)
-    if voters < 3 and left == voters - 1:
+    if max(voters, meant) < 3 and left == voters - 1:
         return Verdict(
             warnings=[f"a quorum of {voters} needs every voter, so there is no controller until it is back"],
             no_rebuild=f"a quorum of {voters} could never form again without this member's data; scale to 3 first",
         )
     if left <= voters // 2:
-        return Verdict(blockers=[f"{left} of {voters} voters would be left; a quorum needs {voters // 2 + 1}"])
+        short = f"{left} of {voters} voters would be left; a quorum needs {voters // 2 + 1}"
+        return Verdict(blockers=[short], no_rebuild=f"{short}, and could not give this member its vote back")
     return Verdict()
 
 
-def _for_the_partitions(layout: Layout, id_: int, up: Set[int]) -> Verdict:
-    under, at, last, hopeless, only_copy = (list[str]() for _ in range(5))
+def _for_the_partitions(layout: Layout, id_: int, up: Set[int], lost: bool) -> Verdict:
+    """What only a broker on a `lost` node ever held can be given up by force. Otherwise it could never be replaced."""
+    under, at, last, gone, hopeless, only_copy = (list[str]() for _ in range(6))
     for partition in layout.on(id_):
         # Kafka keeps a dead broker in sync until its session ends. The runtime knows sooner.
         left, takes_part = len(partition.in_sync & up), id_ in partition.in_sync
         if not left and (takes_part or id_ not in partition.adding):
-            only_copy.append(partition.name)
+            (gone if lost and partition.factor == 1 else only_copy).append(partition.name)
         if partition.factor <= partition.minimum:
             hopeless.append(partition.topic)
             if takes_part and not left and partition.factor > 1:
@@ -63,6 +69,7 @@ def _for_the_partitions(layout: Layout, id_: int, up: Set[int]) -> Verdict:
         "are under min.insync.replicas": under,
         "would fall under min.insync.replicas": at,
         "would have no replica in sync": last,
+        "have no other replica, and would be lost with its volume": gone,
     }
     warning = f"{some(hopeless)}: no more replicas than min.insync.replicas, so writes stop while it is down"
     return Verdict(

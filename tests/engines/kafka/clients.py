@@ -28,11 +28,11 @@ class Kafka:
     def create_topic(self, name, **options):
         self.ask(lambda admin: admin.create_topics({name: options}, wait_for_metadata=True))
 
-    def fill(self, topic, mebibytes):
+    def fill(self, topic, mebibytes, partition=0):
         """Returns how many records that took."""
         with contextlib.closing(KafkaProducer(**self.settings, acks="all")) as producer:
             for _ in range(count := mebibytes * 2):
-                producer.send(topic, os.urandom(2**19), partition=0).get(timeout=60)
+                producer.send(topic, os.urandom(2**19), partition=partition).get(timeout=60)
         return count
 
     def count(self, topic, at_least):

@@ -11,7 +11,7 @@ from operators.engines.kafka.layout import Broker, Follower, Layout, Partition, 
 from operators.engines.kafka.readings import Node
 from operators.runtime.contract import Peer
 from platform_core.resources.revision import Pin
-from platform_core.resources.status import Health, MemberStatus
+from platform_core.resources.status import Health, MemberStatus, PodFacts
 
 
 def partition(topic="orders", replicas=(0, 1, 2), in_sync=None, minimum=2, **more):
@@ -32,13 +32,14 @@ def seen(*partitions, size=3, voters=(0, 1, 2), behind=(), new_volume=(), leavin
     )
 
 
-def verdict(look, id_, down=()):
+def verdict(look, id_, down=(), lost=()):
     members = [
         MemberStatus.model_construct(
             name=peer.name,
             pool=peer.pool,
             ordinal=peer.ordinal,
             pin=Pin.model_construct(),
+            pod=PodFacts(uid="uid", stamp="", node_lost=peer.ordinal in lost),
             health=Health.UNKNOWN if peer.ordinal in down else Health.SERVING,
         )
         for peer in look.peers.values()
@@ -99,6 +100,34 @@ def test_a_replica_that_is_being_added_does_not_count_towards_the_replication_fa
 )
 def test_a_majority_of_the_voters_stays_caught_up_and_unknown_means_no(look, down, allowed):
     assert (not verdict(look, 1, down).blockers) == allowed
+
+
+def test_the_gate_stays_shut_while_a_third_voter_is_being_replaced():
+    midway = replace(seen(voters=(0, 1)), voting=frozenset({0, 1, 2}))
+    assert "1 of 2 voters would be left" in verdict(midway, 0, down=[2]).blockers[0]
+
+
+def test_no_force_rebuilds_a_voter_that_the_others_could_not_take_back():
+    assert verdict(seen(new_volume=[2]), 1).no_rebuild
+    assert not verdict(seen(), 1).no_rebuild
+
+
+def test_what_only_a_broker_on_a_lost_node_held_can_be_given_up_by_force():
+    answer = verdict(seen(partition("frail", (1,), minimum=1)), 1, down=[1], lost=[1])
+    assert (answer.no_rebuild, "lost with its volume: frail-0" in answer.blockers[0]) == (None, True)
+    assert verdict(seen(partition(in_sync=(1,))), 1, down=[1], lost=[1]).no_rebuild
+
+
+def test_a_broker_that_may_not_stop_may_still_be_drained():
+    answer = verdict(seen(partition(replicas=(4, 3, 0)), size=5, voters=range(5)), 4, down=[3])
+    assert (len(answer.blockers), answer.drain_blockers) == (1, [])
+
+
+def test_a_removed_broker_whose_partitions_cannot_move_is_reported_instead_of_being_forgotten():
+    layout = Layout({4: Broker(fenced=True)}, [partition("frail", (4,), leader=None)])
+    survey = judgement.survey("k", replace(seen(), layout=layout))
+    assert survey.strangers == []
+    assert survey.facts["Left on removed brokers"].startswith("frail-0; scale to 5")
 
 
 def test_a_quorum_of_two_warns_of_the_downtime_and_bars_a_rebuild():

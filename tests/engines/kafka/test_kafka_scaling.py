@@ -57,12 +57,14 @@ def _a_throttled_scale_in_lets_other_work_go_on_and_can_be_cancelled(cluster, ka
     assert len(kafka.throttles("frail", 3)) == 4
     cluster.change_member(cluster.member(0), storage="2Gi")
     cluster.until(lambda status: byte_count(status.member(cluster.member(0)).capacity) == 2 * 2**30)
+    kafka.fill("frail", 1)
     assert kafka.moves()
 
     ok(cluster.api.patch(replicas=4))
     cluster.until(lambda status: status.phase == "Ready" and "moves" not in status.engine_state)
     eventually(lambda: (kafka.moves(), kafka.throttles("frail", 3)) == ({}, set()))
     assert (kafka.partitions("frail")[0]["replica_nodes"], cluster.pod_uids()) == ([3], pods)
+    assert kafka.configs("topic", "frail")["min.insync.replicas"] == "2"
 
 
 def _a_scale_in_outlives_the_operator_and_unregisters_the_broker(cluster, kafka, sandbox):
@@ -84,6 +86,38 @@ def _there_stay_as_many_brokers_as_a_partition_has_replicas(cluster):
     cluster.change(replicas=2)
     (wait,) = cluster.until(lambda status: status.waiting).waiting
     assert (f"{TOPIC} have 3 replicas" in wait.reasons[0], wait.forcible, cluster.pod_uids()) == (True, False, pods)
+
+
+def test_a_scale_in_gets_past_a_dead_broker_that_a_rebalance_was_copying_to(cluster):
+    cluster.create(moveRate="10Ki").ready()
+    kafka = Kafka(cluster.connection())
+    kafka.create_topic("wide", num_partitions=5)
+    with Load(cluster) as load, CopyWatch(cluster):
+        for partition in range(5):
+            kafka.fill("wide", 15, partition)
+        cluster.change(replicas=5)
+        cluster.ready()
+        kafka.create_topic("late", assignments={0: [4, 3, 0]})
+        cluster.request("Run", command="Rebalance")
+        copying(cluster, "wide-")
+        ok(cluster.api("DELETE", "/commands/Rebalance"))
+        cluster.change(replicas=3, moveRate=None, members={cluster.member(3): {"state": "Stopped"}})
+        cluster.until(lambda status: len(status.members) == 3 and status.phase == "Ready", timeout=400)
+        eventually(lambda: list(kafka.brokers()) == list(kafka.voters()) == [0, 1, 2])
+        assert (sorted(kafka.partitions("late")[0]["isr_nodes"]), load.lost()) == ([0, 1, 2], set())
+
+
+def test_a_controller_that_was_removed_before_an_upgrade_is_named_with_the_remedy(cluster):
+    cluster.build_image("4.2.1")
+    cluster.create(replicas=2, version="4.1.2").ready()
+    for change in ({"replicas": 1}, {"version": "4.2.1"}):
+        cluster.change(**change)
+        cluster.ready()
+    answer = cluster.answer(cluster.request("Run", command="RaiseMetadataVersion"))
+    assert (answer.outcome, "Controller 1" in answer.message, "scale out" in answer.message) == ("Refused", True, True)
+    cluster.change(replicas=2)
+    cluster.ready()
+    assert cluster.answer(cluster.request("Run", command="RaiseMetadataVersion")).outcome == "Done"
 
 
 def test_controllers_of_their_own_are_added_given_a_new_disk_and_removed(cluster):
