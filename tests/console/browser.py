@@ -73,8 +73,8 @@ class Console:
 
     def cell(self, row, column):
         """The cell of that row which stands under this heading."""
-        heading = self.page.get_by_role("columnheader", name=column, exact=True)
-        return self.row(row).get_by_role("cell").nth(heading.evaluate("heading => heading.cellIndex"))
+        heading = f"ancestor::table/thead//th[. = '{column}']"
+        return self.row(row).locator(f"xpath=td[{heading} and position() = count({heading}/preceding-sibling::th) + 1]")
 
     def select(self, label, option):
         self.page.get_by_role("combobox", name=label, exact=True).click()

@@ -47,7 +47,6 @@ export const texts = {
   cluster: ['Cluster', '集群'],
   member: ['Member', '成员'],
   members: ['Members', '成员'],
-  pool: ['Pool', '成员池'],
   role: ['Role', '角色'],
   health: ['Health', '健康状况'],
   node: ['Node', '节点'],

@@ -5,7 +5,6 @@ import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
 import type { Cluster, Member } from '@/api/models';
 import { tabAddress, useSubject } from '@/features/cluster/context';
-import { poolsIn } from '@/features/cluster/pools';
 import { HEALTH_TONES, LiveStatus } from '@/features/cluster/Signs';
 import { metricColumn } from '@/features/metrics/columns';
 import { useMetrics } from '@/features/metrics/useMetrics';
@@ -38,7 +37,6 @@ export function MembersPanel() {
 
   const columns: TableColumnsType<Member> = [
     { title: t('member'), className: 'nowrap', render: (_, { name }) => <strong>{name}</strong> },
-    { title: t('pool'), dataIndex: 'pool', hidden: poolsIn(engine, cluster).length < 2 },
     {
       title: t('role'),
       render: (_, { role, leader }) =>
