@@ -9,8 +9,7 @@ from typing import Any
 import operators.engines
 from operators.images.recipes import Recipe
 from operators.runtime.contract import Engine
-from platform_core.kube.kinds import Kind
-from platform_core.resources import names
+from platform_core.kube import kinds
 
 AnyEngine = Engine[Any]
 
@@ -33,5 +32,5 @@ def recipes() -> list[Recipe]:
     return [engine.recipe(entry.version) for engine in engines().values() for entry in engine.definition.versions]
 
 
-def cluster_kind(engine: AnyEngine) -> Kind:
-    return Kind(names.GROUP, "v1", engine.definition.kind, engine.definition.plural)
+def cluster_kind(engine: AnyEngine) -> kinds.Kind:
+    return kinds.cluster_kind(engine.definition.kind)

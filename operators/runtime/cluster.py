@@ -67,6 +67,8 @@ class ClusterReconciler:
 
     async def _converge(self, key: Key, ledger: Ledger) -> None:
         hosting, now = self._hosting, datetime.now(UTC)
+        if ledger.unreadable:
+            raise Blocked("InvalidSpec", ledger.unreadable)
         await self._take_possession(ledger)
         credentials = await retained.ensure_credentials(hosting, ledger.cluster)
         revisions = Revisions(hosting, ledger.cluster)

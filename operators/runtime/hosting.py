@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import structlog
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from operators.runtime import catalog
 from operators.runtime.caches import Caches
@@ -48,6 +48,16 @@ class Hosting:
         live = self.caches.engines.get(None, self.published.name)
         spec = live["spec"] if live else {}
         return self.published.model_copy(update={"paused": spec.get("paused", False), "images": spec.get("images", {})})
+
+    def read(self, resource: Json) -> tuple[Cluster, str | None]:
+        """Leaves out what only the CRD accepts, such as 10000Pi, and says so. Pods still return, and deletion works."""
+        try:
+            return Cluster.parse(resource, self.engine.spec_model), None
+        except ValidationError as error:
+            causes = error.errors()
+        spec = {key: value for key, value in resource["spec"].items() if all(c["loc"][:1] != (key,) for c in causes)}
+        problem = "; ".join(f"spec.{'.'.join(map(str, cause['loc']))}: {cause['msg']}" for cause in causes)
+        return Cluster.parse(resource | {"spec": spec}, self.engine.spec_model), problem
 
     def image(self, version: str) -> str | None:
         """None for a version that this release does not have."""

@@ -36,7 +36,7 @@ class MemberReconciler:
             return None
 
         before = MemberReport.model_validate(member.get("status", {}))
-        cluster = Cluster.parse(resource)
+        cluster, _ = self._hosting.read(resource)
         try:
             volume_problem = await self._adjust_claims(member, record, cluster)
             launched, pod_problem = await self._ensure_pod(member, record, cluster, before.launched)

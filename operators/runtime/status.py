@@ -7,7 +7,6 @@ from typing import Literal
 
 from operators.runtime.hosting import Blocked, Hosting
 from platform_core.kube.kinds import Json
-from platform_core.resources.cluster import Cluster
 from platform_core.resources.requests import Outcome
 from platform_core.resources.status import ClusterStatus, Condition, Health, Phase
 
@@ -21,7 +20,7 @@ class Ledger:
     def __init__(self, hosting: Hosting, resource: Json) -> None:
         self._hosting = hosting
         self.resource = resource
-        self.cluster = Cluster.parse(resource, hosting.engine.spec_model)
+        self.cluster, self.unreadable = hosting.read(resource)
         self.changed = False
 
     async def set_finalizers(self, finalizers: list[str]) -> None:

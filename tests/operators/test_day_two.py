@@ -156,6 +156,14 @@ def test_deletion_keeps_the_data_until_it_is_adopted_or_deleted_on_purpose(clust
     eventually(lambda: not (cluster.list("persistentvolumeclaims") or cluster.list("secrets") or cluster.list("pods")))
 
 
+def test_a_size_that_only_the_crd_accepts_is_named_and_holds_no_deletion_up(clusters):
+    cluster = clusters("redis", "vast").create(paused=True)
+    cluster.until(lambda status: status.phase == "Paused")
+    cluster.change(storage="10000Pi")
+    assert cluster.until(lambda status: condition(status, "InvalidSpec")).message.startswith("spec.storage: ")
+    cluster.delete()
+
+
 def test_a_cluster_never_takes_a_service_that_is_not_its_own(clusters):
     cluster = clusters("redis", "taken")
     service = {"metadata": {"name": "taken-members"}, "spec": {"ports": [{"port": 80}]}}

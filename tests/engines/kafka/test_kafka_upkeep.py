@@ -26,11 +26,11 @@ transaction.state.log.min.isr=1
 
 def test_a_broker_with_a_full_disk_crash_loops_and_recovers_once_its_volume_is_grown_through_the_api(cluster):
     small, roomy = cluster.member(1), {"storage": "1Gi"}
-    cluster.create(storage="100Mi", members={cluster.member(0): roomy, cluster.member(2): roomy}).ready()
+    cluster.create(storage="300Mi", members={cluster.member(0): roomy, cluster.member(2): roomy}).ready()
     kafka = Kafka(cluster.connection())
     kafka.create_topic("bulky", assignments={0: [0, 1, 2]})
     with Load(cluster) as load:
-        records = kafka.fill("bulky", 120)
+        records = kafka.fill("bulky", 280)
 
         def crash_loops():
             member = cluster.api.members()[small]
