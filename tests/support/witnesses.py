@@ -102,12 +102,13 @@ class CopyWatch(threading.Thread):
         self.join()
         if self._ask and not failure:
             assert self._answers, "the engine never answered, so the watch proves nothing"
-            assert {each for answer in self._answers for each in answer} == set()
+            endangered = {at: answer for at, answer in self._answers if answer}
+            assert not endangered, endangered
 
     def run(self):
         while self._ask and not self._ended.wait(0.5):
             with contextlib.suppress(Exception):  # The member that it asked has just been stopped.
-                self._answers.append(self._ask(self._connection))
+                self._answers.append((time.strftime("%X"), self._ask(self._connection)))
 
 
 class PodWatch(threading.Thread):

@@ -40,6 +40,13 @@ _PLAIN = (
 )
 _SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule required;"
 _LISTENERS = ("REPLICATION", "CLIENT", "CONTROLLER", "EXTERNAL")
+_FACTORS = (
+    "default.replication.factor",
+    "offsets.topic.replication.factor",
+    "transaction.state.log.replication.factor",
+    "share.coordinator.state.topic.replication.factor",
+)
+_MINIMUMS = ("min.insync.replicas", "transaction.state.log.min.isr", "share.coordinator.state.topic.min.isr")
 
 _RULES = FileRules(
     path="server.properties",
@@ -56,7 +63,7 @@ _RULES = FileRules(
             {
                 "controller.quorum.voters": None,
                 "controller.quorum.auto.join.enable": None,
-                "controller.quorum.bootstrap.servers": "@@{kafka.controllers}",
+                "controller.quorum.bootstrap.servers": "@@{kafka.bootstrapControllers}",
             },
         ),
         *OwnedKey.each("Kafka 4 does not use ZooKeeper", {"zookeeper.*": None}),
@@ -91,13 +98,8 @@ _RULES = FileRules(
         *OwnedKey.each("a broker hands its partitions over before it stops", {"controlled.shutdown.enable": None}),
     ],
     defaults={
-        "default.replication.factor": "@@{kafka.replicationFactor}",
-        "offsets.topic.replication.factor": "@@{kafka.replicationFactor}",
-        "transaction.state.log.replication.factor": "@@{kafka.replicationFactor}",
-        "share.coordinator.state.topic.replication.factor": "@@{kafka.replicationFactor}",
-        "min.insync.replicas": "@@{kafka.minInSync}",
-        "transaction.state.log.min.isr": "@@{kafka.minInSync}",
-        "share.coordinator.state.topic.min.isr": "@@{kafka.minInSync}",
+        **dict.fromkeys(_FACTORS, "@@{kafka.replicationFactor}"),
+        **dict.fromkeys(_MINIMUMS, "@@{kafka.minInSync}"),
         "super.users": f"User:{USERNAME}",
         # Kafka's own 128 MiB would be a quarter of a small heap.
         "log.cleaner.dedupe.buffer.size": "33554432",
@@ -105,14 +107,13 @@ _RULES = FileRules(
         "initial.broker.registration.timeout.ms": "2147483647",
     },
     cautions=[
-        Caution(
-            key="*.replication.factor",
-            matching="0*1",
-            message="with a replication factor of 1, data is offline whenever its broker is, and goes with its disk",
-        ),
         *(
-            Caution(key=key, matching="0*1", message="with a minimum of 1 in sync, acks=all can mean a single copy")
-            for key in ("min.insync.replicas", "*.min.isr")
+            Caution(key=key, matching="0*1", message=f"with {key}=1, {consequence}")
+            for keys, consequence in [
+                (_FACTORS, "data is offline whenever its broker is, and goes with its disk"),
+                (_MINIMUMS, "acks=all can mean a single copy"),
+            ]
+            for key in keys
         ),
         Caution(
             key="unclean.leader.election.enable",
@@ -161,6 +162,7 @@ DEFINITION = EngineDefinition(
         "kafka.clusterId": "The cluster's id.",
         "kafka.controllers": "HOST:PORT of each controller, with commas between.",
         "kafka.controllerIds": "Their node ids, in the same order.",
+        "kafka.bootstrapControllers": "Like kafka.controllers, with room to grow to three.",
         "kafka.replicationFactor": "Three, or the number of brokers if that is less.",
         "kafka.minInSync": "One less than that, and at least one.",
     },

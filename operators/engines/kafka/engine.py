@@ -16,7 +16,15 @@ from operators.engines.kafka.definition import DEFINITION, REBALANCE, USERNAME, 
 from operators.engines.kafka.judgement import KafkaSurvey, Seen, level_name
 from operators.engines.kafka.layout import some
 from operators.engines.kafka.moves import Batch, Mover
-from operators.engines.kafka.nodes import BROKER, CLIENT_PORT, CONTROLLER_PORT, EXTERNAL_PORT, REPLICATION_PORT, node_id
+from operators.engines.kafka.nodes import (
+    BROKER,
+    CLIENT_PORT,
+    CONTROLLER,
+    CONTROLLER_PORT,
+    EXTERNAL_PORT,
+    REPLICATION_PORT,
+    node_id,
+)
 from operators.engines.kafka.readings import BROKER_RESOURCE, MIN_IN_SYNC, SET_BY_FILE
 from operators.engines.kafka.wire import Refusal, check, connect
 from operators.images.recipes import JVM, MAVEN, Recipe
@@ -60,22 +68,24 @@ class KafkaEngine(Engine[KafkaSurvey]):
         return f"{host}:{CLIENT_PORT}"
 
     def topology(self, context: Context, sizes: Mapping[str, int]) -> Mapping[str, str]:
-        cluster, domain = context.cluster, context.catalog.cluster_domain
-        voters = {
-            node_id(pool, n): names.member_host(
-                names.member_name(cluster.name, pool, n), cluster.name, cluster.project, domain
-            )
-            for pool, size in sizes.items()
-            for n in range(size)
-            if nodes.votes(pool, n, sizes)
-        }
+        cluster, pool = context.cluster, CONTROLLER if sizes.get(CONTROLLER) else BROKER
+        voters = [n for n in range(sizes.get(pool, 0)) if nodes.votes(pool, n, sizes)]
+
+        def endpoints(count: int) -> str:
+            members = (names.member_name(cluster.name, pool, n) for n in range(count))
+            domain = context.catalog.cluster_domain
+            hosts = (names.member_host(member, cluster.name, cluster.project, domain) for member in members)
+            return ",".join(f"{host}:{CONTROLLER_PORT}" for host in hosts)
+
         # Not from the UID, so that a cluster that adopts the volumes has their id. The zero keeps a dash from leading.
         digest = b"\0" + hashlib.sha256(f"{cluster.project}/{cluster.name}".encode()).digest()
         factor = min(max(sizes.get(BROKER, 1), wanted_sizes(context.catalog, cluster)[BROKER]), 3)
         return {
             "kafka.clusterId": base64.urlsafe_b64encode(digest[:16]).decode().rstrip("="),
-            "kafka.controllers": ",".join(f"{host}:{CONTROLLER_PORT}" for host in voters.values()),
-            "kafka.controllerIds": ",".join(map(str, voters)),
+            "kafka.controllers": endpoints(len(voters)),
+            # A broker looks for a new active controller only among those that it was told of when it started.
+            "kafka.bootstrapControllers": endpoints(max(len(voters), 3)),
+            "kafka.controllerIds": ",".join(str(node_id(pool, n)) for n in voters),
             "kafka.replicationFactor": str(factor),
             "kafka.minInSync": str(max(factor - 1, 1)),
         }

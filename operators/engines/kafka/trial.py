@@ -1,6 +1,7 @@
 """Kafka in the conformance suite: an `acks=all` producer, on a topic with three replicas and two in sync."""
 
 import contextlib
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,8 @@ from operators.runtime.trial import Trial
 TOPIC = "written"
 PARTITIONS = 6
 MINIMUM_IN_SYNC = 2
+
+logging.getLogger("kafka.net.sasl").setLevel(logging.ERROR)  # It would say at each login that there is no TLS.
 
 
 def client_settings(connection: Mapping[str, str]) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def test_a_broker_with_a_full_disk_crash_loops_and_recovers_once_its_volume_is_g
     kafka = Kafka(cluster.connection())
     kafka.create_topic("bulky", assignments={0: [0, 1, 2]})
     with Load(cluster) as load:
-        records = kafka.fill("bulky", 280)
+        records = kafka.fill("bulky", 240)
 
         def crash_loops():
             member = cluster.api.members()[small]
