@@ -29,7 +29,7 @@ test: $(INSTALLED) $(CONSOLE) chromium
 	$(AS_ROOT) "$(BIN)/pytest" -p no:cacheprovider -m lifecycle tests/sandbox
 	scripts/in-sandbox pytest -m "not conformance and not lifecycle"
 
-test-engines: $(INSTALLED) $(CONSOLE)
+test-engines: $(INSTALLED) $(CONSOLE) chromium
 	scripts/in-sandbox pytest -m conformance $(if $(ENGINE),-k "$(ENGINE)")
 
 bench: $(INSTALLED) $(CONSOLE)

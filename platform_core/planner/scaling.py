@@ -38,7 +38,7 @@ def _create(situation: Situation, pool: Pool, ordinal: int) -> Proposal:
     ):
         return Wait(action="Create", member=name, reasons=[held])
     storage = wanted_storage(situation.engine, situation.cluster, pool.name, name) if pool.definition.volumes else None
-    reason = f"the {pool.name} pool is to have {situation.sizes[pool.name]} members"
+    reason = f"the {pool.name} pool grows to {situation.sizes[pool.name]}"
     return Create(member=name, pool=pool.name, ordinal=ordinal, pin=pin, storage=storage, reason=reason)
 
 
@@ -86,7 +86,7 @@ def shrink(situation: Situation) -> Iterator[Proposal]:
 
 
 def _remove(situation: Situation, member: MemberStatus) -> Proposal:
-    reason = f"the {member.pool} pool is to have {situation.sizes[member.pool]} members"
+    reason = f"the {member.pool} pool shrinks to {situation.sizes[member.pool]}"
     remove = Remove(member=member.name, pod_uid=member.pod_uid, reason=reason)
     if paused := situation.paused(PausableStep.SCALING):
         return Wait(action="Remove", member=member.name, reasons=[paused])
