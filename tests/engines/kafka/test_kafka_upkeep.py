@@ -37,7 +37,7 @@ def test_a_broker_with_a_full_disk_crash_loops_and_recovers_once_its_volume_is_g
             assert (member["health"], member["restarts"] >= 2) == ("Failed", True), member
             return member
 
-        assert "No space left on device" in eventually(crash_loops, timeout=240)["lastLog"]
+        assert "its volume was full" in eventually(crash_loops, timeout=240)["lastLog"]
         with PodWatch(cluster) as pods:
             ok(cluster.api("PATCH", f"/members/{small}", json={"storage": "1Gi"}))
             cluster.ready()

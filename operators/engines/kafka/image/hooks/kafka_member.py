@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from platform_agent.placement import Placement, wait_for_placement
 CONFIG = Path("/config")
 LOGS = Path("/data/kafka")
 _SMALL_HEAP_MIB = 512
+_FULL_BELOW_MIB = 16
 
 
 def identity(given: Mapping[str, str], placement: Placement | None, address: str) -> dict[str, str]:
@@ -87,7 +89,17 @@ def _client_settings(given: Mapping[str, str]) -> dict[str, str]:
     }
 
 
+def _note_a_full_volume() -> None:
+    """Kafka's last lines would be of its shutdown, not of the cause. It still starts: retention may free room."""
+    if (free := shutil.disk_usage(LOGS.parent).free // 2**20) < _FULL_BELOW_MIB:
+        when = time.strftime("%F %T UTC", time.gmtime())
+        note = f"moorage: its volume was full at {when}, with {free} MiB free; give this member a larger storage"
+        print(note, flush=True)
+        Path("/dev/termination-log").write_text(note)
+
+
 def main() -> None:
+    _note_a_full_volume()
     given = values.load()
     placement = wait_for_placement() if given["member.pool"] == "broker" else None
     settings = identity(given, placement, str(socket.getaddrinfo(socket.gethostname(), None)[0][4][0]))
