@@ -125,7 +125,7 @@ class _Overlay:
                 self._result.files[path] = encode(self._read(path, includers))
 
     def _block(self, title: str, settings: Sequence[tuple[str, str]], newline: str) -> str:
-        lines = [f"# {title}"] if settings else []
+        lines = list(filter(None, [f"# {title}", self._rules.format.heading])) if settings else []
         for key, value in settings:
             try:
                 lines.append(fill(key + self._rules.format.separator + value, self._values, key, keep_lines=True))

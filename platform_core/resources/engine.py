@@ -88,7 +88,7 @@ class Caution(Model):
 
 class FileRules(Model):
     path: str
-    format: Literal["redis", "properties"]
+    format: Literal["redis", "properties", "postgres", "mysql"]
     owned: list[OwnedKey] = []
     defaults: dict[str, str] = {}
     """Set only where the file does not set them. Values may hold placeholders."""

@@ -24,3 +24,5 @@ class Format(NamedTuple):
     ignore_case: bool = False
     include: str | None = None
     """The key that reads another file in its place."""
+    heading: str | None = None
+    """A line that must come before ours, since the user's file may end in a group that the engine skips."""
