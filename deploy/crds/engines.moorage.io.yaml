@@ -256,6 +256,8 @@ spec:
                       enum:
                       - redis
                       - properties
+                      - postgres
+                      - mysql
                       type: string
                     owned:
                       items:

@@ -15,6 +15,8 @@ spec:
       - DELETE
       resources:
       - kafkaclusters
+      - mysqlclusters
+      - postgresclusters
       - redisclusters
       - zookeeperclusters
   validations:

@@ -16,6 +16,8 @@ spec:
       - UPDATE
       resources:
       - kafkaclusters
+      - mysqlclusters
+      - postgresclusters
       - redisclusters
       - zookeeperclusters
   validations:

@@ -1,0 +1,45 @@
+"""Makes the data folder on an empty volume. It has the accounts and no transaction, so it counts as empty still."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+
+from pymysql.converters import escape_string
+
+from .group import ACCOUNT, DATA, Group, say
+
+CONFIG = "/config/my.cnf"
+
+_FIXED_AT_CREATION = ("lower_case_table_names", "innodb_page_size", "innodb_data_file_path")
+
+
+def create(group: Group) -> None:
+    """It appears whole or not at all."""
+    say("the volume is empty; making a data folder")
+    draft = DATA.with_suffix(".new")
+    shutil.rmtree(draft, ignore_errors=True)
+    with tempfile.NamedTemporaryFile("w") as script:
+        script.write(_accounts(group))
+        script.flush()
+        # Not with the cluster's file: no plugin is loaded yet, so their options would be refused as unknown.
+        options = ["--no-defaults", "--initialize-insecure", f"--datadir={draft}", f"--init-file={script.name}"]
+        done = subprocess.run(["mysqld", *options, "--innodb-redo-log-capacity=16M", *_lasting_options()])
+    if done.returncode:
+        sys.exit("moorage: the data folder could not be made")
+    draft.rename(DATA)
+
+
+def _accounts(group: Group) -> str:
+    lines = ["DROP USER root@localhost;"]
+    for name, password in ((group.username, group.password), (ACCOUNT, group.account_password)):
+        account = f"'{escape_string(name)}'@'%'"
+        lines.append(f"CREATE USER {account} IDENTIFIED BY '{escape_string(password)}';")
+        lines.append(f"GRANT ALL ON *.* TO {account} WITH GRANT OPTION;")
+    return "\n".join(lines) + "\n"
+
+
+def _lasting_options() -> list[str]:
+    command = ["my_print_defaults", f"--defaults-file={CONFIG}", "mysqld", "server"]
+    options = subprocess.run(command, stdout=subprocess.PIPE, text=True, errors="replace").stdout.splitlines()
+    return [each for each in options if each.partition("=")[0].replace("-", "_").endswith(_FIXED_AT_CREATION)]
