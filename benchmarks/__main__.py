@@ -1,5 +1,6 @@
 import asyncio
 
-from benchmarks import creation
+from benchmarks import creation, failover
 
 asyncio.run(creation.main())
+asyncio.run(failover.main())

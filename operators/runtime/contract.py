@@ -168,7 +168,11 @@ class Engine(ABC, Generic[S]):
         return {}
 
     def objects(self, context: Context) -> Sequence[tuple[Kind, Json]]:
-        """Further Services and ConfigMaps that the cluster owns."""
+        """Further Services and ConfigMaps that the cluster owns. Of their metadata, the name and annotations count."""
+        return ()
+
+    def permissions(self, context: Context) -> Sequence[Json]:
+        """With `follows_primary`: further rules of the pods' Role. The operator must have those rights itself."""
         return ()
 
     @abstractmethod

@@ -33,13 +33,14 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
     held = pause_reason(context.catalog, cluster.spec, PausableStep.SERVICES)
     topology = {**topology_values(context.catalog, cluster, sizes), **hosting.engine.topology(context, sizes)}
     metadata = hosting.metadata(cluster, names.topology_config_map(cluster.name))
-    wanted = [(kinds.CONFIG_MAP, {"metadata": metadata, "data": topology}), *_permissions(hosting, cluster, sizes)]
+    wanted = [(kinds.CONFIG_MAP, {"metadata": metadata, "data": topology}), *_permissions(hosting, context, sizes)]
     wanted += _budgets(hosting, cluster)
     if not held:
         wanted += _client_services(hosting, cluster)
         wanted += await _external_services(hosting, cluster, sizes)
         for kind, body in hosting.engine.objects(context):
-            wanted.append((kind, body | {"metadata": hosting.metadata(cluster, body["metadata"]["name"])}))
+            metadata = body["metadata"] | hosting.metadata(cluster, body["metadata"]["name"])
+            wanted.append((kind, body | {"metadata": metadata}))
     for kind, body in wanted:
         await _ensure(hosting, cluster, kind, body)
 
@@ -94,7 +95,8 @@ def _service(hosting: Hosting, cluster: Cluster, name: str, selector: Json, port
     }
 
 
-def _permissions(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -> Iterator[tuple[Kind, Json]]:
+def _permissions(hosting: Hosting, context: Context, sizes: Mapping[str, int]) -> Iterator[tuple[Kind, Json]]:
+    cluster = context.cluster
     name = names.service_account(cluster.name)
     metadata = hosting.metadata(cluster, name)
     yield kinds.SERVICE_ACCOUNT, {"metadata": metadata}
@@ -103,7 +105,7 @@ def _permissions(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -
         rule = {"apiGroups": [""], "resources": ["pods"], "resourceNames": pods, "verbs": ["patch"]}
         role = {"apiGroup": kinds.ROLE.group, "kind": "Role", "name": name}
         subject = {"kind": "ServiceAccount", "namespace": cluster.project, "name": name}
-        yield kinds.ROLE, {"metadata": metadata, "rules": [rule]}
+        yield kinds.ROLE, {"metadata": metadata, "rules": [rule, *hosting.engine.permissions(context)]}
         yield kinds.ROLE_BINDING, {"metadata": metadata, "roleRef": role, "subjects": [subject]}
 
 

@@ -84,6 +84,8 @@ class Term:
                 self._on_owned(None, pod)
 
     def _on_owned(self, old: Json | None, new: Json | None) -> None:
+        if old and new and only_notes_differ(old, new):
+            return
         for obj in filter(None, (old, new)):
             namespace = obj["metadata"]["namespace"]
             if label(obj, names.ENGINE) == self._hosting.published.name:
@@ -98,3 +100,15 @@ class Term:
 def _intent(cluster: Json) -> tuple[object, ...]:
     metadata = cluster["metadata"]
     return metadata["uid"], metadata["generation"], metadata.get("annotations"), deleting(cluster)
+
+
+def only_notes_differ(old: Json, new: Json) -> bool:
+    """An engine that keeps its state in annotations rewrites them every few seconds. The regular look is enough."""
+
+    def parts(obj: Json) -> tuple[Json, Json]:
+        annotations = obj["metadata"].get("annotations") or {}
+        prefixed = {key: value for key, value in annotations.items() if "/" in key}  # Moorage's and Kubernetes' own.
+        return annotations, obj | {"metadata": obj["metadata"] | {"annotations": prefixed, "resourceVersion": None}}
+
+    (old_notes, old_rest), (new_notes, new_rest) = parts(old), parts(new)
+    return old_notes != new_notes and old_rest == new_rest
