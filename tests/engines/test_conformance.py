@@ -38,6 +38,7 @@ def cluster(created):
     """At rest with three members, whatever the scenario before left."""
     created.change(replicas=3, members=None, paused=None, pausedSteps=None, rollout=None)
     created.ready()
+    eventually(lambda: len(created.list("pods")) == 3, timeout=180, what="the pods of removed members to end")
     return created
 
 
