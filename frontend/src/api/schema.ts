@@ -1533,7 +1533,7 @@ export interface components {
              * Format
              * @enum {string}
              */
-            format: "redis" | "properties";
+            format: "redis" | "properties" | "postgres" | "mysql";
             /**
              * Owned
              * @default []
