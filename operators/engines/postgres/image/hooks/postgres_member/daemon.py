@@ -19,7 +19,7 @@ STARTS = 3
 log = logging.getLogger(__name__)
 
 
-class Member(Patroni):
+class Member(Patroni):  # type: ignore[misc]  # Patroni is installed only in the image.
     _failed_starts = 0
 
     def run(self) -> None:
