@@ -87,6 +87,12 @@ def test_a_person_cannot_force_a_second_group_beside_a_live_one():
     assert refusal("a", by_host(state("a"), state("b", "g:1-8,h:1"))) is None
 
 
+def test_a_primary_that_is_back_in_touch_is_confirmed_only_if_it_was_not_expelled():
+    returned = state("a", view=WHOLE | {"b": "UNREACHABLE"})
+    assert returned.confirmed_by([returned, state("c", view=WHOLE)])
+    assert not returned.confirmed_by([returned, state("c", view={"b": "ONLINE", "c": "ONLINE"}, primary="b")])
+
+
 def test_a_replica_serves_only_when_the_primary_counts_it_too():
     primary = state("a", view=WHOLE | {"c": "UNREACHABLE"})
     seen = reports(primary, state("b", "g:1-6", view=WHOLE), state("c", view=WHOLE))

@@ -1,7 +1,7 @@
 """What one server says of itself and of its group, in one query."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -85,6 +85,11 @@ class State:
         if not self.view[self.host].primary:
             return "replica"
         return "primary" if self.writable else None
+
+    def confirmed_by(self, states: Iterable["State"]) -> bool:
+        """Whether a majority of its view take this server for their primary."""
+        seats = (state.view.get(self.host) for state in states if state.online and state.host in self.view)
+        return 2 * sum(seat is not None and seat.primary for seat in seats) > len(self.view)
 
     def barred_from(self, primary: "State") -> str | None:
         """Why this server, which is outside the group, will never be let in as it is."""

@@ -28,6 +28,7 @@ class Warden:
         self._server: Connection | None = None
         self._view = last_view()
         self._last_round: dict[str, Gtids] | None = None
+        self._outvoted = False
         self._said: str | None = None
 
     def run(self) -> None:
@@ -54,8 +55,15 @@ class Warden:
             time.sleep(pause)
 
     def _show(self, own: State) -> None:
-        rivals = {*self._group.hosts, *self._view, *own.view} - {own.host} if own.role == "primary" else set()
-        self._labeller.show(Standing(own.role, len(own.view), tuple(sorted(rivals))))
+        # A primary that is back in touch sees a majority again before it hears that they have expelled it. It can
+        # commit nothing, but it would take the label from its successor.
+        if not own.online:
+            self._outvoted = own.status == "ONLINE"
+        elif self._outvoted and own.role == "primary":
+            self._outvoted = not own.confirmed_by(self._group.states(own.view).values())
+        role = None if self._outvoted and own.role == "primary" else own.role
+        rivals = {*self._group.hosts, *self._view, *own.view} - {own.host} if role == "primary" else set()
+        self._labeller.show(Standing(role, len(own.view), tuple(sorted(rivals))))
 
     def _as_member(self, server: Connection, own: State) -> None:
         self._last_round = None
