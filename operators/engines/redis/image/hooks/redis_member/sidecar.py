@@ -7,9 +7,10 @@ import subprocess
 import sys
 import time
 
+from platform_agent.role_label import Labeller, Standing
+
 from . import sentinel_file
 from .group import HOLDS_DATA, PORT, SENTINEL_PORT, Belief, Group, say
-from .labels import Labeller, Standing
 from .wire import Connection
 
 TICK_SECONDS = 0.2
@@ -27,10 +28,15 @@ MARK_SECONDS = 10
 _TIMERS = ("INFO-PERIOD", 1000, "MIN-LINK-RECONNECT-PERIOD", 2000)
 
 
+def _disconnect_clients(group: Group) -> None:
+    with contextlib.suppress(OSError), group.connect(group.me) as server:
+        server.call("CLIENT", "KILL", "TYPE", "normal")
+
+
 class Warden:
     def __init__(self, group: Group) -> None:
         self._group = group
-        self._labeller = Labeller(group)
+        self._labeller = Labeller(group.project, group.me, lambda: _disconnect_clients(group))
         self._labeller.start()
         self._connections: dict[int, Connection] = {}
         self._was_primary = False
