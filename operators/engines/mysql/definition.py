@@ -174,9 +174,7 @@ DEFINITION = EngineDefinition(
     ],
     capabilities=[Capability.SWITCHOVER, Capability.REBUILD, Capability.SYNCHRONOUS],
     notices=[
-        Notice(
-            message="Experimental: MySQL has not passed the conformance suite. Keep nothing in it that matters."
-        ),
+        Notice(message="Experimental: MySQL has not passed the conformance suite. Keep nothing in it that matters."),
         Notice(
             message="With fewer than three members, MySQL takes no writes from when one crashes until it is back.",
             below_replicas=3,
