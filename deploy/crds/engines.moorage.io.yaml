@@ -43,6 +43,9 @@ spec:
                   - Membership
                   - Rebuild
                   - Synchronous
+                  - LivePassword
+                  - Backup
+                  - PointInTime
                   type: string
                 type: array
               clusterDomain:
@@ -90,6 +93,9 @@ spec:
                 type: array
               connect:
                 description: A shell command that connects, with $HOST, $PORT, $USERNAME, $PASSWORD and $URI in it.
+                type: string
+              database:
+                description: The name under which a `Database` can ask for this engine.
                 type: string
               defaultVersion:
                 type: string

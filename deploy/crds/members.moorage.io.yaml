@@ -51,6 +51,9 @@ spec:
                     - NodePort
                     - LoadBalancer
                     type: string
+                  password:
+                    description: The stamp of the clients' password, only where a member takes a new one by restarting.
+                    type: string
                   resources:
                     description: CPU and memory for the `engine` container.
                     properties:

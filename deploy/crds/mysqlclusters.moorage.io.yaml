@@ -56,6 +56,33 @@ spec:
               adoptVolumes:
                 description: Take over the volumes and credentials that a deleted cluster of this name left.
                 type: boolean
+              backup:
+                description: Backups on a schedule, to the project's backup location.
+                properties:
+                  enabled:
+                    type: boolean
+                  keep:
+                    description: How many complete backups of the schedule stay. Those that were asked for stay until they
+                      are deleted.
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
+                  schedule:
+                    description: In cron's five fields.
+                    maxLength: 128
+                    type: string
+                  timeZone:
+                    description: Of the schedule, by its IANA name.
+                    maxLength: 64
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .schedule
+                  message: 'give five fields: minute, hour, day of the month, month and day of the week, such as 0 2 * * *'
+                  rule: '!has(self.schedule) || size(self.schedule.findAll(''[^ ]+'')) == 5'
+                - fieldPath: .timeZone
+                  message: no time zone
+                  rule: timestamp(0).getHours(self.?timeZone.orValue('UTC')) >= 0
               config:
                 description: The cluster's files. The engine's defaults stand in for any that are not given.
                 properties:
@@ -228,6 +255,24 @@ spec:
                   message: the memory request is above its limit
                   rule: '!has(self.requests) || !has(self.requests.memory) || !has(self.limits) || !has(self.limits.memory)
                     || !quantity(string(self.requests.memory)).isGreaterThan(quantity(string(self.limits.memory)))'
+              restore:
+                description: Only for a new cluster.
+                properties:
+                  backup:
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  time:
+                    description: 'Replays the archived log up to this time, or with `latest` to its end. Unset: the data as
+                      the backup has it.'
+                    maxLength: 40
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give latest, or a time with its offset, such as 2026-03-01T14:30:00+08:00
+                      rule: self == 'latest' || self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[-+][0-9]{2}:[0-9]{2})$')
+                required:
+                - backup
+                type: object
               rollout:
                 properties:
                   id:
@@ -263,8 +308,47 @@ spec:
                 - message: choose one of 8.0.33, 8.4.0, 8.4.2
                   rule: self in ["8.0.33", "8.4.0", "8.4.2"] || self.contains('+')
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .backup
+              message: MySQL has no backups
+              rule: '!has(self.backup) || !self.backup.?enabled.orValue(true)'
+            - fieldPath: .restore
+              message: MySQL has no backups
+              rule: '!has(self.restore)'
           status:
             properties:
+              backups:
+                properties:
+                  dueAfter:
+                    description: The last slot that got its backup, or else `since`. Only later slots are fired.
+                    format: date-time
+                    type: string
+                  last:
+                    description: The newest complete backup.
+                    type: string
+                  lastAt:
+                    description: When that began.
+                    format: date-time
+                    type: string
+                  nextRuns:
+                    items:
+                      format: date-time
+                      type: string
+                    type: array
+                  overdue:
+                    description: A slot is over an hour past, and no backup since is complete or running.
+                    type: boolean
+                  problem:
+                    description: Why backups cannot be taken, or why the latest one failed.
+                    type: string
+                  schedule:
+                    description: 'The schedule and time zone that the following fields are for. Unset: none is enabled.'
+                    type: string
+                  since:
+                    description: When that schedule was set.
+                    format: date-time
+                    type: string
+                type: object
               barredVersions:
                 additionalProperties:
                   type: string
@@ -458,6 +542,9 @@ spec:
                           - NodePort
                           - LoadBalancer
                           type: string
+                        password:
+                          description: The stamp of the clients' password, only where a member takes a new one by restarting.
+                          type: string
                         resources:
                           description: CPU and memory for the `engine` container.
                           properties:
@@ -574,6 +661,25 @@ spec:
                 - member
                 - reason
                 type: object
+              password:
+                description: How far the clients' password has come. A stamp tells two passwords apart, and says nothing about
+                  either.
+                properties:
+                  applied:
+                    description: The stamp of the one that the engine has.
+                    type: string
+                  request:
+                    description: Stands for the request that made it.
+                    type: string
+                  rotatedAt:
+                    format: date-time
+                    type: string
+                  wanted:
+                    description: The stamp of the one in the Secret.
+                    type: string
+                required:
+                - wanted
+                type: object
               phase:
                 enum:
                 - Creating
@@ -606,6 +712,7 @@ spec:
                       - Force
                       - Update
                       - Run
+                      - RotatePassword
                       type: string
                     begun:
                       description: Whether its step has been recorded. If the pod is gone after that, the request did it.
@@ -636,6 +743,23 @@ spec:
                   - outcome
                   type: object
                 type: array
+              restoredFrom:
+                description: Where in the project's backup location the cluster's data came from.
+                properties:
+                  backup:
+                    type: string
+                  clusterUid:
+                    description: Of the cluster that was backed up.
+                    type: string
+                  folder:
+                    type: string
+                  time:
+                    type: string
+                required:
+                - backup
+                - clusterUid
+                - folder
+                type: object
               revision:
                 description: The wanted revision.
                 type: integer

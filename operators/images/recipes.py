@@ -69,7 +69,7 @@ def fingerprint(files: Mapping[str, bytes], inputs: object) -> str:
 
 
 BASE = Recipe("base", "13", _HERE / "base", agent=False)
-"""Debian 13 with bash, python3, tini, and the user `moorage` (1000:1000). `/opt/engine/bin` is on PATH."""
+"""Debian 13 with bash, python3, tini, rclone, zstd, and the user `moorage` (1000:1000). PATH has `/opt/engine/bin`."""
 
 JVM = Recipe("jvm", "21", _HERE / "jvm", base=BASE, agent=False)
 """`BASE` and a Java runtime."""

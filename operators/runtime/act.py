@@ -1,5 +1,6 @@
 """Carries steps out. Where a step has several writes, their order makes a crash after any one of them harmless."""
 
+from operators.runtime import credentials
 from operators.runtime.caches import annotation
 from operators.runtime.contract import DONE, EngineError, Progress
 from operators.runtime.diagnosis import Footprint
@@ -36,6 +37,10 @@ class Hands:
                 return await engine.upkeep(context, survey)
             case steps.Run():
                 return await engine.run(context, survey, step.command)
+            case steps.NewPassword():
+                await credentials.rotate(self._hosting, self._cluster, context.credentials, step.mark)
+            case steps.SetPassword():
+                return await engine.set_password(context, survey)
             case steps.HandOver():
                 return await engine.hand_over(context, survey, context.peer(step.member))
             case steps.Join():

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import structlog
 
-from operators.runtime import observe, owned, placement, retained
+from operators.runtime import credentials, observe, owned, placement, retained
 from operators.runtime.act import Hands
 from operators.runtime.caches import deleting
 from operators.runtime.contract import EngineError
@@ -70,14 +70,15 @@ class ClusterReconciler:
         if ledger.unreadable:
             raise Blocked("InvalidSpec", ledger.unreadable)
         await self._take_possession(ledger)
-        credentials = await retained.ensure_credentials(hosting, ledger.cluster)
+        logins = await credentials.ensure(hosting, ledger.cluster)
         revisions = Revisions(hosting, ledger.cluster)
         status = await revisions.settle(now)
         if revisions.latest is None:
             raise Blocked("InvalidSpec", status.revision_problem or "")
 
-        cluster = replace(ledger.cluster, status=status)
-        look = await observe.look(hosting, cluster, credentials, observe.cached_footprints(hosting, cluster))
+        password = credentials.observed(hosting, ledger.cluster, logins)
+        cluster = replace(ledger.cluster, status=status.model_copy(update={"password": password}))
+        look = await observe.look(hosting, cluster, logins, observe.cached_footprints(hosting, cluster))
         planned = plan(look.context.catalog, look.context.cluster, now)
 
         # The intent is recorded, and the budgets are closed, before anything is done.
@@ -172,9 +173,9 @@ class ClusterReconciler:
         message = f"its volumes and credentials are {'deleted too' if deletes else 'kept'}"
         await ledger.conclude(cluster.status.model_copy(update={"phase": Phase.DELETING, "message": message}))
 
-        credentials = retained.cached_credentials(hosting, cluster)
-        if credentials and datetime.now(UTC) < datetime.fromisoformat(metadata["deletionTimestamp"]) + FINALIZE_WITHIN:
-            context = observe.context_of(hosting, cluster, credentials, observe.cached_footprints(hosting, cluster))
+        logins = credentials.cached(hosting, cluster)
+        if logins and datetime.now(UTC) < datetime.fromisoformat(metadata["deletionTimestamp"]) + FINALIZE_WITHIN:
+            context = observe.context_of(hosting, cluster, logins, observe.cached_footprints(hosting, cluster))
             async with asyncio.timeout(observe.OBSERVE_SECONDS):
                 progress = await hosting.engine.finalize(context)
             if not progress.done:

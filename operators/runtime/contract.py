@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from operators.images.recipes import Recipe
+from platform_core.config.checks import MASK
 from platform_core.kube.client import KubeClient
 from platform_core.kube.kinds import Json, Kind
 from platform_core.resources import names
@@ -30,6 +31,12 @@ class EngineError(Exception):
 class Credentials:
     username: str
     password: str = field(repr=False)
+    """The clients'. The engine may not have it yet, so nothing of ours logs in with it."""
+    internal_password: str = field(repr=False)
+    """For an account that the engine keeps for replication, probes and the operator: @@{secret.internalPassword}."""
+
+    def masked(self, text: str) -> str:
+        return text.replace(self.password, MASK).replace(self.internal_password, MASK)
 
 
 @dataclass(frozen=True)
@@ -63,12 +70,16 @@ class Context:
     def peer(self, name: str) -> Peer:
         return next(peer for peer in self.peers if peer.name == name)
 
-    async def run(self, member: str, *command: str, timeout: float) -> str:
-        """Runs one of the image's own tools in a member, and returns what it printed."""
-        result = await self.kube.exec(self.cluster.project, member, names.ENGINE_CONTAINER, command, timeout=timeout)
+    async def run(self, member: str, *command: str, stdin: bytes | None = None, timeout: float) -> str:
+        """Runs one of the image's own tools in a member, and returns what it printed.
+
+        Secrets go in `stdin`, since the kube-apiserver's audit log has the command.
+        """
+        project, container = self.cluster.project, names.ENGINE_CONTAINER
+        result = await self.kube.exec(project, member, container, command, stdin=stdin, timeout=timeout)
         if result.code != 0:
-            said = (result.stderr or result.stdout).decode(errors="replace").strip()[-500:]
-            raise EngineError(said.replace(self.credentials.password, "********") or f"{command[0]} failed")
+            said = self.credentials.masked((result.stderr or result.stdout).decode(errors="replace"))
+            raise EngineError(said.strip()[-500:] or f"{command[0]} failed")
         return result.stdout.decode(errors="replace")
 
 
@@ -142,6 +153,16 @@ class PodShape:
     grace_seconds: int = 120
 
 
+@dataclass(frozen=True)
+class BackupShape:
+    """What the pod that runs `/script/engine/backup` needs. It has the image and the values of the member it reads."""
+
+    reads_volume: bool = False
+    """Whether it runs beside that member, with its volumes mounted read-only. Otherwise it comes over the network."""
+    memory: str = "256Mi"
+    """For the hook. What the upload needs comes on top."""
+
+
 S = TypeVar("S", bound=Survey)
 
 
@@ -150,6 +171,8 @@ class Engine(ABC, Generic[S]):
     spec_model: type[ClusterSpec] = ClusterSpec
     username: str
     quickest_poll_seconds = 0.25
+    backup = BackupShape()
+    """With Capability.BACKUP."""
     follows_primary = False
     """True: the Service follows the label `primary`, and the pods write their own role labels, as they must while
     Moorage is down. False: the Service reaches every member of the main pool, and the runtime writes the labels."""
@@ -198,6 +221,17 @@ class Engine(ABC, Generic[S]):
     async def upkeep(self, context: Context, survey: S) -> Progress:
         """It is called while the survey asks for it, and no member is being changed."""
         return DONE
+
+    async def set_password(self, context: Context, survey: S) -> Progress:
+        """With Capability.LIVE_PASSWORD: makes the clients' account take `credentials.password`, and no other.
+
+        It is called when the Secret has changed, and once after a restore or an adoption, until it is done.
+        """
+        return DONE
+
+    def backup_source(self, members: Sequence[MemberStatus]) -> MemberStatus | None:
+        """With Capability.BACKUP: which member to take it from, if any will do now. By default it spares the leader."""
+        return min((member for member in members if member.serving), key=lambda member: member.leader, default=None)
 
     async def hand_over(self, context: Context, survey: S, member: Peer) -> Progress:
         """With Capability.SWITCHOVER. It is called until the member no longer leads."""

@@ -24,11 +24,13 @@ _PLURALS = [engine.definition.plural for engine in engines().values()]
 
 OPERATOR_RULES = [
     _rule(names.GROUP, _PLURALS, [*_READ, "patch"]),
-    _rule(names.GROUP, [f"{plural}/status" for plural in [*_PLURALS, "members"]], ["update"]),
+    _rule(names.GROUP, [f"{plural}/status" for plural in [*_PLURALS, "members", "backups"]], ["update"]),
     _rule(names.GROUP, ["members"], [*_READ, "create", "update", "delete"]),
+    _rule(names.GROUP, ["backups"], _OWN),
     _rule(names.GROUP, ["engines"], [*_READ, "create", "patch"]),
     _rule("", ["pods", "persistentvolumeclaims", "services", "secrets", "configmaps", "serviceaccounts"], _OWN),
     _rule("", ["pods/exec"], ["get", "create"]),
+    _rule("", ["pods/log"], ["get"]),
     _rule("", ["nodes"], _READ),
     _rule("", ["events"], ["create"]),
     _rule("apps", ["controllerrevisions"], [*_READ, "create", "delete"]),
@@ -39,7 +41,7 @@ OPERATOR_RULES = [
 
 def definitions() -> list[Json]:
     clusters = [crd.cluster_crd(engine.definition, engine.spec_model) for engine in engines().values()]
-    return [crd.engine_crd(), crd.member_crd(), *clusters, *crd.admission_policies(_PLURALS)]
+    return [crd.engine_crd(), crd.member_crd(), crd.backup_crd(), *clusters, *crd.admission_policies(_PLURALS)]
 
 
 class _Dumper(yaml.SafeDumper):

@@ -118,9 +118,9 @@ def _reported(footprint: Footprint, report: Report) -> Diagnosis:
 
 async def _masked(hosting: Hosting, context: Context, footprint: Footprint, log: str) -> str:
     """An engine that rejects a line of its config tends to print it, with the secrets filled in."""
-    values = {context.credentials.password}
+    values = {context.credentials.password, context.credentials.internal_password}
     for volume in footprint.record.template["spec"]["volumes"]:
-        if volume.get("secret", {}).get("optional"):
+        if volume["name"].startswith("secret-"):
             secret = await hosting.kube.find(SECRET, context.cluster.project, volume["secret"]["secretName"])
             for encoded in (secret or {}).get("data", {}).values():
                 values.update(base64.b64decode(encoded).decode(errors="replace").splitlines())

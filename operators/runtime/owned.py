@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from operators.runtime.backups import layout
 from operators.runtime.caches import label
 from operators.runtime.contract import Context
 from operators.runtime.hosting import Blocked, Hosting
@@ -32,6 +33,7 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
     cluster = context.cluster
     held = pause_reason(context.catalog, cluster.spec, PausableStep.SERVICES)
     topology = {**topology_values(context.catalog, cluster, sizes), **hosting.engine.topology(context, sizes)}
+    topology |= layout.topology(context.catalog, cluster)
     metadata = hosting.metadata(cluster, names.topology_config_map(cluster.name))
     wanted = [(kinds.CONFIG_MAP, {"metadata": metadata, "data": topology}), *_permissions(hosting, context, sizes)]
     wanted += _budgets(hosting, cluster)

@@ -9,7 +9,7 @@ from operators.runtime.hosting import Hosting
 from platform_core.kube.kinds import Json
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
-from platform_core.resources.engine import EngineSpec, PoolDefinition
+from platform_core.resources.engine import Capability, EngineSpec, PoolDefinition
 from platform_core.resources.placeholders import member_values
 from platform_core.resources.revision import Pin, Revision
 from platform_core.resources.spec import RunState
@@ -27,12 +27,16 @@ def bundle_secret(cluster: Cluster, digest: str) -> str:
 def pool_template(hosting: Hosting, cluster: Cluster, pool: PoolDefinition, image: str, secrets: list[str]) -> Json:
     shape = hosting.engine.pod(pool.name)
     labels = hosting.labels(cluster) | {names.POOL: pool.name}
+    logins = [{"secret": {"name": name(cluster.name)}} for name in (names.credentials_secret, names.internal_secret)]
     volumes: dict[str, tuple[str, Json]] = {
         "config": ("/config", {"emptyDir": {}}),
         "tmp": ("/tmp", {"emptyDir": {}}),
         "topology": (f"{_INPUTS}/topology", {"configMap": {"name": names.topology_config_map(cluster.name)}}),
-        "credentials": (f"{_INPUTS}/credentials", {"secret": {"secretName": names.credentials_secret(cluster.name)}}),
+        "credentials": (f"{_INPUTS}/credentials", {"projected": {"sources": logins}}),
     }
+    if Capability.BACKUP in hosting.published.capabilities:
+        location = {"secretName": names.BACKUP_LOCATION, "optional": True}
+        volumes["backups"] = (f"{_INPUTS}/backups", {"secret": location})
     if pool.advertises:
         item = {"path": "placement.json", "fieldRef": {"fieldPath": f"metadata.annotations['{names.PLACEMENT}']"}}
         volumes["placement"] = (f"{_INPUTS}/placement", {"downwardAPI": {"items": [item]}})

@@ -28,6 +28,8 @@ class Trial:
     """Asks the member at a host, with the Secret's values, whether it runs with the harmless line."""
     fatal_line: str
     """One with which the engine exits at once."""
+    logs_in: Callable[[str, Mapping[str, str]], bool]
+    """Whether the member at a host grants a new connection the rights of the Secret's login. No answer is an error."""
     endangered: Callable[[Mapping[str, str]], list[str]] | None = None
     """Asks, with the Secret's values, what has fewer copies than are promised. In a planned operation, nothing may."""
     may_be_down: Callable[[int], int] = lambda size: (size - 1) // 2

@@ -9,14 +9,14 @@ INPUTS = Path("/run/moorage")
 
 def load(inputs: Path = INPUTS) -> dict[str, str]:
     values: dict[str, str] = json.loads(os.environ.get("MOORAGE_VALUES", "{}"))
-    values |= _volume(inputs / "topology", "")
-    values |= _volume(inputs / "credentials", "secret.")
+    values |= read_volume(inputs / "topology")
+    values |= read_volume(inputs / "credentials", "secret.")
     for secret in sorted(inputs.glob("secrets/*")):
-        values |= _volume(secret, f"secret.{secret.name}.")
+        values |= read_volume(secret, f"secret.{secret.name}.")
     return values
 
 
-def _volume(folder: Path, prefix: str) -> dict[str, str]:
+def read_volume(folder: Path, prefix: str = "") -> dict[str, str]:
     """The kubelet updates a volume by pointing `..data` at a new folder, and then removes the old one.
 
     Reading through one resolution of that link never mixes two versions; if the link moved meanwhile, read again.

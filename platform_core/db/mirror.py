@@ -23,6 +23,8 @@ class Category(StrEnum):
     VOLUME = "volume"
     REVISION = "revision"
     EVENT = "event"
+    BACKUP = "backup"
+    DATABASE = "database"
     FILE = "file"
     """Only in the change log, where the API notes that a file was saved."""
 

@@ -36,6 +36,8 @@ CONTROLLER_REVISION = Kind("apps", "v1", "ControllerRevision", "controllerrevisi
 STORAGE_CLASS = Kind("storage.k8s.io", "v1", "StorageClass", "storageclasses", namespaced=False)
 CRD = Kind("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions", namespaced=False)
 MEMBER = Kind("moorage.io", "v1", "Member", "members")
+BACKUP = Kind("moorage.io", "v1", "Backup", "backups")
+DATABASE = Kind("moorage.io", "v1", "Database", "databases")
 ENGINE = Kind("moorage.io", "v1", "Engine", "engines", namespaced=False)
 
 

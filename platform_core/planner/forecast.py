@@ -16,6 +16,7 @@ from platform_core.planner.steps import (
     HandOver,
     Join,
     MemberStep,
+    NewPassword,
     Rebuild,
     Remove,
     Repin,
@@ -165,6 +166,8 @@ def _recovered(status: ClusterStatus, *healths: Health) -> ClusterStatus:
 def _after(status: ClusterStatus, step: Step) -> ClusterStatus:
     change: dict[str, object] = {}
     match step:
+        case NewPassword() if status.password:
+            change = {"password": status.password.model_copy(update={"wanted": step.mark, "request": step.mark})}
         case Forget():
             change = {"strangers": [name for name in status.strangers if name != step.member]}
         case Remove():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from platform_core.planner import chores, eviction, orders, requests, rollout, scaling
+from platform_core.planner import chores, eviction, orders, passwords, requests, rollout, scaling
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import Disruption, Exclusive, Proposal, Step
 from platform_core.resources.cluster import Cluster
@@ -36,6 +36,7 @@ def plan(engine: EngineSpec, cluster: Cluster, now: datetime) -> Plan:
         *orders.volumes(situation),
         *orders.states(situation),
         *requests.steps(situation),
+        *passwords.steps(situation),
         *rollout.ended_pods(situation),
         *rollout.repairs(situation),
         *rollout.outgrown_pods(situation),

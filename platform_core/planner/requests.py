@@ -2,9 +2,18 @@
 
 from collections.abc import Iterator
 
-from platform_core.planner import gate
+from platform_core.planner import gate, passwords
 from platform_core.planner.situation import Situation
-from platform_core.planner.steps import Disruption, HandOver, PrepareRollout, Proposal, Rebuild, Replace, Run
+from platform_core.planner.steps import (
+    Disruption,
+    HandOver,
+    NewPassword,
+    PrepareRollout,
+    Proposal,
+    Rebuild,
+    Replace,
+    Run,
+)
 from platform_core.resources.base import fingerprint
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import Capability
@@ -77,7 +86,7 @@ def _fulfils(step: Disruption | None, id_: str, request: Request) -> bool:
 
 
 def _runs(proposals: list[Proposal], id_: str) -> bool:
-    return any(isinstance(step, Run) and step.request == id_ for step in proposals)
+    return any(isinstance(step, Run | NewPassword) and step.request == id_ for step in proposals)
 
 
 def _digest(request: Request | str) -> str:
@@ -92,6 +101,8 @@ def _settled(situation: Situation, id_: str, request: Request) -> tuple[Outcome,
     """The final answer, if what is observed already gives one."""
     if request.action is Action.UPDATE:
         return None if situation.status.update_waiting else (Outcome.DONE, "no update is waiting any more")
+    if request.action is Action.ROTATE_PASSWORD:
+        return (Outcome.DONE, "") if passwords.rotated(situation, id_, request) else None
     if request.action is Action.RUN:
         known = [command.name for command in situation.engine.commands]
         choice = f"it has {', '.join(known)}" if known else "it has none"
@@ -135,8 +146,10 @@ def _pending(situation: Situation, id_: str, request: Request, proposals: list[P
         return Outcome.EXPIRED, last or "it expired before it could be carried out"
     if request.action is Action.UPDATE:
         return Outcome.WAITING, situation.status.revision_problem or ""
+    held = [wait.reasons[0] for wait in proposals if isinstance(wait, Wait) and wait.action == request.action]
+    if request.action is Action.ROTATE_PASSWORD:
+        return Outcome.WAITING, next(iter(held), "")
     if request.action is Action.RUN:
-        held = [wait.reasons[0] for wait in proposals if isinstance(wait, Wait) and wait.action == Action.RUN]
         return Outcome.WAITING, "" if _runs(proposals, id_) else next(iter(held), "other work goes first")
     if any(isinstance(step, Disruption) and id_ in (step.request, step.force_request) for step in proposals):
         return Outcome.WAITING, ""

@@ -168,6 +168,8 @@ def _reason(member: MemberStatus, pin: Pin) -> str:
         return f"it moves from revision {member.pin.revision} to {pin.revision}"
     if member.pin.expose != pin.expose:
         return "the address that it gives to outside clients changes"
+    if member.pin.password != pin.password:
+        return "it takes the new password"
     if member.pin.stamp != pin.stamp:
         return "its CPU or memory changes"
     return f"its pod is older than its pin to revision {pin.revision}"

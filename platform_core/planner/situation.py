@@ -77,7 +77,8 @@ class Situation:
     def pin(self, member: str, pool: str, revision: RevisionSummary) -> Pin:
         own = self.spec.member(member)
         expose = self.spec.expose.type if self.spec.expose and self.pools[pool].definition.advertises else None
-        return Pin.to(revision, pool, own.state, own.resources, expose)
+        password = None if self.can(Capability.LIVE_PASSWORD) else self.status.password
+        return Pin.to(revision, pool, own.state, own.resources, expose, password.wanted if password else None)
 
     def launch_revision(self, member: MemberStatus | None = None) -> RevisionSummary:
         """For a member that is new or comes back: the proven one, so that it does not widen a canary or a halt.
@@ -104,8 +105,9 @@ class Situation:
 
     @cached_property
     def open_requests(self) -> dict[str, Request]:
-        """Those that are readable, unexpired, and not yet answered for good. A command, once begun, runs to its end."""
-        running = {ack.id for ack in self.status.requests if ack.action is Action.RUN and ack.begun}
+        """Those that are readable, unexpired, and not yet answered for good. Some, once begun, run to their end."""
+        lasting = (Action.RUN, Action.ROTATE_PASSWORD)
+        running = {ack.id for ack in self.status.requests if ack.action in lasting and ack.begun}
         closed = {ack.id for ack in self.status.requests if ack.outcome is not Outcome.WAITING}
         return {
             id_: request

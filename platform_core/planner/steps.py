@@ -44,6 +44,21 @@ class Run(Step):
 
 
 @dataclass(frozen=True, kw_only=True)
+class NewPassword(Step):
+    """Writes a new password into the clients' Secret."""
+
+    request: str
+    mark: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetPassword(Step):
+    """It is planned again until the engine says that it has the Secret's password, and no other."""
+
+    stamp: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class MemberStep(Step):
     member: str
 

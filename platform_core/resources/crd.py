@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from platform_core.resources import names
+from platform_core.resources.backup import BackupSpec, BackupStatus
 from platform_core.resources.base import rule
-from platform_core.resources.engine import EngineDefinition, EngineSpec, PoolDefinition
+from platform_core.resources.engine import Capability, EngineDefinition, EngineSpec, PoolDefinition
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import Resources
 from platform_core.resources.spec import ClusterSpec
@@ -79,9 +80,22 @@ def spec_schema(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
     template = json.dumps(fields["pools"].pop("additionalProperties"))
     del fields["pools"]["maxProperties"]
     fields["pools"]["properties"] = {pool.name: _bound(json.loads(template), pool) for pool in engine.pools[1:]}
-    if fixed := [_stays_chosen(pool) for pool in engine.pools if pool.chosen_at_creation]:
-        schema[_RULES] = [*schema.get(_RULES, []), *fixed]
+    fixed = [_stays_chosen(pool) for pool in engine.pools if pool.chosen_at_creation]
+    schema[_RULES] = [*schema.get(_RULES, []), *fixed, *_backup_rules(engine)]
     return schema
+
+
+def _backup_rules(engine: EngineDefinition) -> list[dict[str, str]]:
+    if Capability.BACKUP not in engine.capabilities:
+        none = f"{engine.title} has no backups"
+        disabled = "!has(self.backup) || !self.backup.?enabled.orValue(true)"
+        return [rule(disabled, none, ".backup"), rule("!has(self.restore)", none, ".restore")]
+    unchanged = "!has(self.restore) || self.?restore == oldSelf.?restore"
+    alone = "!has(self.restore) || !self.?adoptVolumes.orValue(false)"
+    return [
+        rule(unchanged, "a restore makes a new cluster; this one keeps its data", ".restore"),
+        rule(alone, "a cluster starts from a backup or from adopted volumes, not both", ".restore"),
+    ]
 
 
 def _stays_chosen(pool: PoolDefinition) -> dict[str, str]:
@@ -123,15 +137,15 @@ def cluster_crd(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
         ],
     }
     columns = [
-        _column("Phase", ".status.phase"),
-        _column("Ready", ".status.readyReplicas", "integer"),
-        _column("Members", ".status.replicas", "integer"),
-        _column("Version", ".status.version"),
-        _column("Revision", ".status.revision", "integer"),
-        _column("Message", ".status.message") | {"priority": 1},
+        column("Phase", ".status.phase"),
+        column("Ready", ".status.readyReplicas", "integer"),
+        column("Members", ".status.replicas", "integer"),
+        column("Version", ".status.version"),
+        column("Revision", ".status.revision", "integer"),
+        column("Message", ".status.message") | {"priority": 1},
     ]
     scale = {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"}
-    return _crd(engine.kind, engine.plural, schema, columns, {"status": {}, "scale": scale})
+    return definition(engine.kind, engine.plural, schema, columns, {"status": {}, "scale": scale})
 
 
 def member_crd() -> Schema:
@@ -139,8 +153,29 @@ def member_crd() -> Schema:
         "description": "One identity in a pool of a cluster. Only its operator writes it.",
         "properties": {"spec": structural(MemberRecord, rules=False), "status": structural(MemberReport)},
     }
-    columns = [_column("State", ".spec.pin.state"), _column("Revision", ".spec.pin.revision", "integer")]
-    return _crd("Member", "members", schema, columns, {"status": {}})
+    columns = [column("State", ".spec.pin.state"), column("Revision", ".spec.pin.revision", "integer")]
+    return definition("Member", "members", schema, columns, {"status": {}})
+
+
+def backup_crd() -> Schema:
+    name = {"type": "string", "pattern": "^[^.]*$", "maxLength": names.MAX_BACKUP_NAME}
+    schema = {
+        "description": "One backup of a cluster, in its project's backup location. It outlives the cluster.",
+        "required": ["spec"],
+        "properties": {
+            "metadata": {"type": "object", "properties": {"name": name}},
+            "spec": structural(BackupSpec),
+            "status": structural(BackupStatus),
+        },
+    }
+    columns = [
+        column("Cluster", ".spec.cluster"),
+        column("Phase", ".status.phase"),
+        column("Started", ".status.startedAt"),
+        column("Bytes", ".status.sizeBytes", "integer"),
+        column("Message", ".status.message") | {"priority": 1},
+    ]
+    return definition("Backup", "backups", schema, columns, {"status": {}})
 
 
 def engine_crd() -> Schema:
@@ -149,11 +184,11 @@ def engine_crd() -> Schema:
         "properties": {"spec": structural(EngineSpec, rules=False)},
     }
     columns = [
-        _column("Kind", ".spec.kind"),
-        _column("Default", ".spec.defaultVersion"),
-        _column("Paused", ".spec.paused", "boolean"),
+        column("Kind", ".spec.kind"),
+        column("Default", ".spec.defaultVersion"),
+        column("Paused", ".spec.paused", "boolean"),
     ]
-    return _crd("Engine", "engines", schema, columns, {}, scope="Cluster")
+    return definition("Engine", "engines", schema, columns, {}, scope="Cluster")
 
 
 def admission_policies(plurals: list[str]) -> list[Schema]:
@@ -195,11 +230,11 @@ def _policy(name: str, plurals: list[str], operations: list[str], validations: l
     ]
 
 
-def _column(name: str, path: str, type_: str = "string") -> Schema:
+def column(name: str, path: str, type_: str = "string") -> Schema:
     return {"name": name, "jsonPath": path, "type": type_}
 
 
-def _crd(
+def definition(
     kind: str, plural: str, schema: Schema, columns: list[Schema], subresources: Schema, scope: str = "Namespaced"
 ) -> Schema:
     version = {
@@ -207,7 +242,7 @@ def _crd(
         "served": True,
         "storage": True,
         "subresources": subresources,
-        "additionalPrinterColumns": [*columns, _column("Age", ".metadata.creationTimestamp", "date")],
+        "additionalPrinterColumns": [*columns, column("Age", ".metadata.creationTimestamp", "date")],
         "schema": {"openAPIV3Schema": {"type": "object", **schema}},
     }
     return {

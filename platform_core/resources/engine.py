@@ -21,6 +21,11 @@ class Capability(StrEnum):
     """A member with an empty volume gets its data from its peers."""
     SYNCHRONOUS = "Synchronous"
     """An acknowledged write survives the crash of the member that took it."""
+    LIVE_PASSWORD = "LivePassword"
+    """Running members take a new password. Without this they restart for it, one at a time."""
+    BACKUP = "Backup"
+    POINT_IN_TIME = "PointInTime"
+    """While backups are enabled it archives its log, and a restore can name a time."""
 
 
 class Strategy(StrEnum):
@@ -166,6 +171,8 @@ class EngineDefinition(Model):
     commands: list[Command] = []
     capabilities: list[Capability] = []
     notices: list[Notice] = []
+    database: str | None = None
+    """The name under which a `Database` can ask for this engine."""
     connect: str
     """A shell command that connects, with $HOST, $PORT, $USERNAME, $PASSWORD and $URI in it."""
 

@@ -13,6 +13,8 @@ CLUSTER_UID = f"{GROUP}/cluster-uid"
 POOL = f"{GROUP}/pool"
 MEMBER = f"{GROUP}/member"
 ROLE = f"{GROUP}/role"
+BACKUP_UID = f"{GROUP}/backup-uid"
+"""On the pod that takes a backup. It has no label of its cluster, so that no Service or peer takes it for a member."""
 
 STAMP = f"{GROUP}/stamp"
 """On a pod: the hash of the pin that it was made from."""
@@ -28,9 +30,15 @@ PLACEMENT = f"{GROUP}/placement"
 """On a pod, as JSON: its zone and outside address, which are known only once it has a node."""
 DEPENDS_ON = f"{GROUP}/depends-on"
 """On a headless Service: its cluster's `spec.dependsOn`, where operators of other engines can see it."""
+ROTATED_FOR = f"{GROUP}/rotated-for"
+"""On a credentials Secret: the request that made its password."""
+ROTATED_AT = f"{GROUP}/rotated-at"
 FINALIZER = f"{GROUP}/cluster"
 
 ENGINE_CONTAINER = "engine"
+BACKUP_LOCATION = "moorage-backups"
+"""The Secret that says where a project's backups go."""
+MAX_BACKUP_NAME = 63
 
 # A pool's name has no hyphen and at most 16 letters, so a member's name splits in one way only and fits a DNS label.
 MAX_CLUSTER_NAME = 32
@@ -77,6 +85,10 @@ def external_service(cluster_or_member: str) -> str:
 
 def credentials_secret(cluster: str) -> str:
     return f"{cluster}-credentials"
+
+
+def internal_secret(cluster: str) -> str:
+    return f"{cluster}-internal"
 
 
 def topology_config_map(cluster: str) -> str:

@@ -7,7 +7,7 @@ from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.quantity import Resources
 
-CREDENTIALS = ("secret.username", "secret.password")
+CREDENTIALS = ("secret.username", "secret.password", "secret.internalPassword")
 
 
 def member_values(

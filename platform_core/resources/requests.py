@@ -21,6 +21,11 @@ class Action(StrEnum):
     """Rolls out the image and pod template that a newer Moorage brought. It names no member."""
     RUN = "Run"
     """Runs one of the engine's own commands. It names no member, and removing its annotation cancels it."""
+    ROTATE_PASSWORD = "RotatePassword"
+    """Gives the clients a new password, and ends the old one. It names no member."""
+
+
+_OF_THE_CLUSTER = (Action.UPDATE, Action.RUN, Action.ROTATE_PASSWORD)
 
 
 class Request(Input):
@@ -38,9 +43,9 @@ class Request(Input):
     def _names_its_pod(self) -> Self:
         if (self.action is Action.RUN) != bool(self.command):
             raise ValueError("Run, and only Run, needs a command")
-        if self.action not in (Action.UPDATE, Action.RUN) and not self.member:
+        if self.action not in _OF_THE_CLUSTER and not self.member:
             raise ValueError(f"{self.action} needs a member")
-        if self.action not in (Action.UPDATE, Action.RUN, Action.FORCE) and not self.pod_uid:
+        if self.action not in (*_OF_THE_CLUSTER, Action.FORCE) and not self.pod_uid:
             raise ValueError(f"{self.action} needs the podUid of the member's present pod")
         return self
 

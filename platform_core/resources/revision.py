@@ -88,17 +88,25 @@ class Pin(Model):
     resources: Resources
     expose: ExposeType | None = None
     """Only for a member that advertises its address."""
+    password: str | None = None
+    """The stamp of the clients' password, only where a member takes a new one by restarting."""
     stamp: str
     """Equal for two pins exactly when moving from one to the other needs no new pod."""
 
     @classmethod
     def to(
-        cls, revision: RevisionSummary, pool: str, state: RunState, own: Resources, expose: ExposeType | None
+        cls,
+        revision: RevisionSummary,
+        pool: str,
+        state: RunState,
+        own: Resources,
+        expose: ExposeType | None,
+        password: str | None,
     ) -> "Pin":
         frozen = revision.pools[pool]
         resources = own.over(frozen.resources)
-        stamp = fingerprint(frozen.digest, resources.meaning(), state is RunState.DEBUG, expose)
+        stamp = fingerprint(frozen.digest, resources.meaning(), state is RunState.DEBUG, expose, password)
         # Not validated: the planner explains a merge that does not fit, and never applies it.
         return cls.model_construct(
-            revision=revision.number, state=state, resources=resources, expose=expose, stamp=stamp
+            revision=revision.number, state=state, resources=resources, expose=expose, password=password, stamp=stamp
         )

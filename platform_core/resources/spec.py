@@ -1,13 +1,16 @@
 """What a user wants of a cluster: the base spec that every engine's kind is built on."""
 
+import re
+from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, StrictBool, StrictInt, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, StrictBool, StrictInt, StringConstraints, field_validator, model_validator
 
 from platform_core.resources import names
 from platform_core.resources.base import Input, rule
 from platform_core.resources.quantity import Bytes, Resources
+from platform_core.resources.schedule import FIVE_FIELDS, Schedule
 
 MAX_REPLICAS = 200
 MAX_INLINE_FILES = 500
@@ -16,9 +19,15 @@ Replicas = Annotated[StrictInt, Field(ge=0, le=MAX_REPLICAS)]
 ObjectName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
 SecretName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", max_length=56)]
 ClusterName = Annotated[str, StringConstraints(pattern=names.NAME_PATTERN, max_length=names.MAX_CLUSTER_NAME)]
+BackupName = Annotated[
+    str, StringConstraints(pattern=r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", max_length=names.MAX_BACKUP_NAME)
+]
 Digest = Annotated[str, StringConstraints(pattern=r"^sha256:[0-9a-f]{64}$")]
 
 _ONE_SOURCE = "give the files as a bundle or inline, not both"
+_A_TIME = "give latest, or a time with its offset, such as 2026-03-01T14:30:00+08:00"
+_RFC_3339 = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[-+][0-9]{2}:[0-9]{2})$"
+_IS_A_TIME = f"self == 'latest' || self.matches('{_RFC_3339}')"
 
 
 class RunState(StrEnum):
@@ -115,6 +124,62 @@ class RolloutSpec(Input):
     """With a new id and the spec of an earlier revision: go back to that revision's image and pod template too."""
 
 
+class BackupPlan(Input):
+    """Backups on a schedule, to the project's backup location."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "x-kubernetes-validations": [
+                dict(
+                    rule("!has(self.schedule) || size(self.schedule.findAll('[^ ]+')) == 5", FIVE_FIELDS, ".schedule")
+                ),
+                # The kube-apiserver answers a zone that it does not know with an error of its own, which names it.
+                dict(rule("timestamp(0).getHours(self.?timeZone.orValue('UTC')) >= 0", "no time zone", ".timeZone")),
+            ]
+        }
+    )
+
+    enabled: StrictBool = True
+    schedule: Annotated[str, StringConstraints(max_length=128)] = "0 2 * * *"
+    """In cron's five fields."""
+    time_zone: Annotated[str, StringConstraints(max_length=64)] = "UTC"
+    """Of the schedule, by its IANA name."""
+    keep: Annotated[StrictInt, Field(ge=1, le=1000)] = 7
+    """How many complete backups of the schedule stay. Those that were asked for stay until they are deleted."""
+
+    @property
+    def timetable(self) -> Schedule:
+        return Schedule(self.schedule, self.time_zone)
+
+
+class RestoreSpec(Input):
+    """The backup that a new cluster starts from. It also gives the version, size and config that the spec omits."""
+
+    backup: BackupName
+    time: (
+        Annotated[
+            str,
+            StringConstraints(max_length=40),
+            Field(json_schema_extra={"x-kubernetes-validations": [dict(rule(_IS_A_TIME, _A_TIME))]}),
+        ]
+        | None
+    ) = None
+    """Replays the archived log up to this time, or with `latest` to its end. Unset: the data as the backup has it."""
+
+    @field_validator("time")
+    @classmethod
+    def _is_a_time(cls, time: str | None) -> str | None:
+        if time not in (None, "latest"):
+            if not re.fullmatch(_RFC_3339, time or ""):
+                raise ValueError(_A_TIME)
+            datetime.fromisoformat(time or "")
+        return time
+
+    @property
+    def moment(self) -> datetime | None:
+        return datetime.fromisoformat(self.time) if self.time and self.time != "latest" else None
+
+
 class ClusterSpec(PoolSpec):
     """`replicas`, `storage`, `storageClass` and `resources` describe the engine's main pool."""
 
@@ -134,6 +199,9 @@ class ClusterSpec(PoolSpec):
     """Holds only these steps."""
     depends_on: Annotated[list[ClusterName], Field(max_length=16)] = []
     """Clusters in this project that cannot be deleted while this one exists."""
+    backup: BackupPlan | None = None
+    restore: RestoreSpec | None = None
+    """Only for a new cluster."""
     deletion_policy: DeletionPolicy = DeletionPolicy.RETAIN
     """Whether volumes and credentials outlive the cluster."""
     adopt_volumes: StrictBool = False

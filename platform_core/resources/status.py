@@ -137,8 +137,21 @@ class Floor(Model):
     reason: str
 
 
+class Password(Model):
+    """How far the clients' password has come. A stamp tells two passwords apart, and says nothing about either."""
+
+    wanted: str
+    """The stamp of the one in the Secret."""
+    applied: str | None = None
+    """The stamp of the one that the engine has."""
+    request: str | None = None
+    """Stands for the request that made it."""
+    rotated_at: datetime | None = None
+
+
 class Observation(Model):
     members: list[MemberStatus] = []
+    password: Password | None = None
     strangers: list[str] = []
     """Members that are gone, and that the engine still remembers."""
     upkeep: str | None = None
@@ -207,6 +220,34 @@ class Wait(Model):
     """Whether a Force request for the member would let it through."""
 
 
+class BackupSummary(Model):
+    last: str | None = None
+    """The newest complete backup."""
+    last_at: datetime | None = None
+    """When that began."""
+    problem: str | None = None
+    """Why backups cannot be taken, or why the latest one failed."""
+    overdue: bool = False
+    """A slot is over an hour past, and no backup since is complete or running."""
+    schedule: str | None = None
+    """The schedule and time zone that the following fields are for. Unset: none is enabled."""
+    since: datetime | None = None
+    """When that schedule was set."""
+    due_after: datetime | None = None
+    """The last slot that got its backup, or else `since`. Only later slots are fired."""
+    next_runs: list[datetime] = []
+
+
+class Origin(Model):
+    """Where in the project's backup location the cluster's data came from."""
+
+    backup: str
+    cluster_uid: str
+    """Of the cluster that was backed up."""
+    folder: str
+    time: str | None = None
+
+
 class ClusterStatus(Observation):
     phase: Phase = Phase.CREATING
     message: str = ""
@@ -228,6 +269,8 @@ class ClusterStatus(Observation):
     """What the engine says of the whole cluster, by title."""
     dependents: list[str] = []
     """Clusters that name this one in `dependsOn`."""
+    backups: BackupSummary | None = None
+    restored_from: Origin | None = None
     rollout_id: str | None = None
     engine_state: dict[str, str] = {}
     """What the engine's cluster steps need to remember."""

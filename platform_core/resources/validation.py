@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster, resolve_pools, resolve_version
-from platform_core.resources.engine import EngineSpec, PoolDefinition
+from platform_core.resources.engine import Capability, EngineSpec, PoolDefinition
 from platform_core.resources.quantity import Resources, byte_count
+from platform_core.resources.schedule import cron_problem, zone_problem
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Problem:
 
 def problems(engine: EngineSpec, cluster: Cluster) -> list[Problem]:
     found = [*revision_problems(engine, cluster), *_pool_problems(engine, cluster), *_member_problems(engine, cluster)]
+    found += _backup_problems(engine, cluster)
     if message := names.cluster_name_problem(cluster.name):
         found.insert(0, Problem("metadata.name", message))
     if cluster.name in cluster.spec.depends_on:
@@ -70,6 +72,20 @@ def shrink_problems(engine: EngineSpec, before: Cluster, after: Cluster) -> Iter
 def wanted_storage(engine: EngineSpec, cluster: Cluster, pool: str, member: str) -> str:
     shared = resolve_pools(engine, cluster.spec)[pool].storage
     return max(shared, cluster.spec.member(member).storage or shared, key=byte_count)
+
+
+def _backup_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    spec = cluster.spec
+    if Capability.BACKUP not in engine.capabilities:
+        asked = {"backup": spec.backup and spec.backup.enabled, "restore": spec.restore}
+        yield from (Problem(f"spec.{field}", f"{engine.title} has no backups") for field in asked if asked[field])
+    elif spec.backup:
+        if message := cron_problem(spec.backup.schedule):
+            yield Problem("spec.backup.schedule", message)
+        if message := zone_problem(spec.backup.time_zone):
+            yield Problem("spec.backup.timeZone", message)
+    if spec.restore and spec.adopt_volumes:
+        yield Problem("spec.restore", "a cluster starts from a backup or from adopted volumes, not both")
 
 
 def _pool_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:

@@ -15,6 +15,7 @@ import httpx
 
 from operators.runtime.catalog import engines
 from platform_core.resources import names
+from platform_core.resources.backup import Backup
 from platform_core.resources.requests import PREFIX, Outcome
 from platform_core.resources.status import ClusterStatus, Phase
 from tests.support.waiting import eventually
@@ -40,6 +41,7 @@ class Subject:
         self.definition = self.engine.definition
         self.collection = f"/apis/{names.API_VERSION}/namespaces/{project}/{self.definition.plural}"
         self.path = f"{self.collection}/{name}"
+        self.backups_path = f"/apis/{names.API_VERSION}/namespaces/{project}/backups"
         self.core = f"/api/v1/namespaces/{project}"
 
     def manifest(self, **spec):
@@ -169,6 +171,36 @@ class Subject:
     def connection(self):
         secret = _ok(self.kube.get(f"{self.core}/secrets/{names.credentials_secret(self.name)}"))
         return {key: base64.b64decode(value).decode() for key, value in secret["data"].items()}
+
+    def secrets(self):
+        """Every password that Moorage manages for it."""
+        internal = _ok(self.kube.get(f"{self.core}/secrets/{names.internal_secret(self.name)}"))
+        return {self.connection()["password"], base64.b64decode(internal["data"]["internalPassword"]).decode()}
+
+    def back_up(self, name):
+        """As kubectl would ask for it. `backup_ended` waits for the outcome."""
+        body = {"apiVersion": names.API_VERSION, "kind": "Backup", "metadata": {"name": name}}
+        _ok(self.kube.post(self.backups_path, json=body | {"spec": {"cluster": self.name}}))
+        return name
+
+    def backups(self):
+        """Of this cluster, and of earlier ones of its name."""
+        found = map(Backup.parse, _ok(self.kube.get(self.backups_path))["items"])
+        return {backup.name: backup for backup in found if backup.spec.cluster == self.name}
+
+    def backup_ended(self, name):
+        def check():
+            status = (backup := self.backups().get(name)) and backup.status
+            assert status, "it does not exist"
+            assert status.completed_at, status
+            return status
+
+        return eventually(check, timeout=PATIENCE, what=f"the backup {name} to end")
+
+    def backed_up(self, name):
+        status = self.backup_ended(self.back_up(name))
+        assert status.phase == "Completed", status.message
+        return status
 
     def exec(self, member, *command, **options):
         return self.sandbox.kubectl(

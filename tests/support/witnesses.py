@@ -1,7 +1,6 @@
 """Witnesses that owe nothing to the operator: a client that keeps writing, and watches on the copies and the pods."""
 
 import contextlib
-import functools
 import importlib
 import itertools
 import json
@@ -21,7 +20,9 @@ class Load(threading.Thread):
 
     def __init__(self, subject, connection=None):
         super().__init__(daemon=True)
-        self._connect = functools.partial(trial_of(subject).client, connection or subject.connection())
+        self._client = trial_of(subject).client
+        self.connection = connection or subject.connection()
+        """What its next connection is made with."""
         self._ended = threading.Event()
         self._numbers = itertools.count(time.time_ns())
         self._written_off = set()
@@ -50,6 +51,9 @@ class Load(threading.Thread):
                         self.longest_gap, last = max(self.longest_gap, now - (last or now)), now
             except Exception as error:
                 self.last_error = error
+
+    def _connect(self):
+        return self._client(self.connection)
 
     def flowing(self):
         """Waits until further writes are acknowledged."""
@@ -151,7 +155,11 @@ class PodWatch(threading.Thread):
             query = self._selector | {"watch": "true", "resourceVersion": self._version, "timeoutSeconds": 1}
             with self._subject.kube.stream("GET", f"{self._subject.core}/pods", params=query) as events:
                 for event in map(json.loads, events.iter_lines()):
-                    self._see(event["type"], event["object"])
+                    if event["type"] == "ERROR":  # A busy server ends a watch so. The next begins where this one was.
+                        assert event["object"]["code"] != 410, event
+                        last_round = False
+                    else:
+                        self._see(event["type"], event["object"])
         self._complete = True
 
     def _see(self, change, pod):
