@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from operators.engines.mysql import judgement
+from operators.engines.mysql.client import change_password, read_state
 from operators.engines.mysql.definition import DEFINITION
 from operators.engines.mysql.image.hooks.mysql_member.state import PORT
-from operators.engines.mysql.readings import read_state
 from operators.images.recipes import BASE, CONDA, Recipe
 from operators.runtime.contract import DONE, Context, Credentials, Engine, Peer, PodShape, Progress, Survey
 from platform_core.resources.status import MemberStatus, Verdict
@@ -45,6 +45,13 @@ class MySQLEngine(Engine[Survey]):
     async def hand_over(self, context: Context, survey: Survey, member: Peer) -> Progress:
         """The same runs in the pod when that is told to stop, even while Moorage is down."""
         await context.run(member.name, "/script/engine/hand-over", timeout=50)
+        return DONE
+
+    async def set_password(self, context: Context, survey: Survey) -> Progress:
+        primary = next((name for name, report in survey.reports.items() if report.leader), None)
+        if primary is None:
+            return Progress(done=False, message="the group has no primary")
+        await change_password(context, context.peer(primary))
         return DONE
 
     async def bootstrap(self, context: Context, survey: Survey) -> Progress:

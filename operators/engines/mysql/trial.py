@@ -6,7 +6,7 @@ from typing import Any
 import pymysql
 from pymysql.constants import ER
 
-from operators.engines.mysql.readings import TLS
+from operators.engines.mysql.client import TLS
 from operators.runtime.trial import Trial
 
 
@@ -54,10 +54,24 @@ def _took_effect(host: str, connection: Mapping[str, str]) -> bool:
         client.close()
 
 
+def _logs_in(host: str, connection: Mapping[str, str]) -> bool:
+    try:
+        client = Client({**connection, "host": host})
+    except pymysql.OperationalError as error:
+        if error.args[0] != ER.ACCESS_DENIED_ERROR:
+            raise
+        return False
+    try:
+        return bool(client.run("SELECT user FROM mysql.user"))
+    finally:
+        client.close()
+
+
 TRIAL = Trial(
     client=Client,
     file="my.cnf",
     harmless_line="lock_wait_timeout = 321",
     took_effect=_took_effect,
     fatal_line="no_such_option = yes",
+    logs_in=_logs_in,
 )

@@ -4,23 +4,25 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 
 from pymysql.converters import escape_string
 
-from .group import ACCOUNT, DATA, Group, say
+from .group import DATA, say
+from .state import ACCOUNT
 
 CONFIG = "/config/my.cnf"
 
 _FIXED_AT_CREATION = ("lower_case_table_names", "innodb_page_size", "innodb_data_file_path")
 
 
-def create(group: Group) -> None:
+def create(given: Mapping[str, str]) -> None:
     """It appears whole or not at all."""
     say("the volume is empty; making a data folder")
     draft = DATA.with_suffix(".new")
     shutil.rmtree(draft, ignore_errors=True)
     with tempfile.NamedTemporaryFile("w") as script:
-        script.write(_accounts(group))
+        script.write(_accounts(given))
         script.flush()
         # Not with the cluster's file: no plugin is loaded yet, so their options would be refused as unknown.
         options = ["--no-defaults", "--initialize-insecure", f"--datadir={draft}", f"--init-file={script.name}"]
@@ -30,9 +32,10 @@ def create(group: Group) -> None:
     draft.rename(DATA)
 
 
-def _accounts(group: Group) -> str:
+def _accounts(given: Mapping[str, str]) -> str:
     lines = ["DROP USER root@localhost;"]
-    for name, password in ((group.username, group.password), (ACCOUNT, group.account_password)):
+    logins = {given["secret.username"]: given["secret.password"], ACCOUNT: given["secret.internalPassword"]}
+    for name, password in logins.items():
         account = f"'{escape_string(name)}'@'%'"
         lines.append(f"CREATE USER {account} IDENTIFIED BY '{escape_string(password)}';")
         lines.append(f"GRANT ALL ON *.* TO {account} WITH GRANT OPTION;")

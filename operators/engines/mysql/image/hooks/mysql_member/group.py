@@ -1,6 +1,5 @@
 """This member, its peers, and the statements that put it in a group."""
 
-import hashlib
 import ssl
 import sys
 import uuid
@@ -14,12 +13,10 @@ import pymysql
 
 from platform_agent.configini import values
 
-from .state import PORT, QUERY, State
+from .state import ACCOUNT, PORT, QUERY, State
 
 DATA = Path("/data/mysql")
 SOCKET = "/tmp/mysql.sock"
-ACCOUNT = "moorage"
-"""For replication and for these hooks, so that neither depends on what is done to root."""
 ASK_SECONDS = 2
 JOIN_SECONDS = 300
 NEVER_CLONE = 2**63 - 1
@@ -67,8 +64,7 @@ class Group:
     me: str
     hosts: list[str]
     bootstrapped: bool
-    username: str
-    password: str = field(repr=False)
+    account_password: str = field(repr=False)
 
     @classmethod
     def load(cls) -> Self:
@@ -78,14 +74,8 @@ class Group:
             me=given["member.host"],
             hosts=given["pool.mysql.hosts"].split(","),
             bootstrapped=given["cluster.bootstrapped"] == "true",
-            username=given["secret.username"],
-            password=given["secret.password"],
+            account_password=given["secret.internalPassword"],
         )
-
-    @property
-    def account_password(self) -> str:
-        """Replication takes no more than 32 characters."""
-        return hashlib.sha256(f"{ACCOUNT}:{self.password}".encode()).hexdigest()[:32]
 
     @property
     def known_hosts(self) -> set[str]:

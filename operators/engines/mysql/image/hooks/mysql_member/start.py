@@ -7,9 +7,12 @@ import threading
 import traceback
 from pathlib import Path
 
+from platform_agent.configini import values
+
 from . import folder
-from .group import ACCOUNT, DATA, FAILURES, SOCKET, Group, say
+from .group import DATA, FAILURES, SOCKET, Group, say
 from .hand_over import hand_over
+from .state import ACCOUNT
 from .warden import Warden
 
 RESTART = 16
@@ -19,7 +22,7 @@ RESTART = 16
 def main() -> None:
     group = Group.load()
     if not DATA.exists():
-        folder.create(group)
+        folder.create(values.load())
     client = f"[client]\nsocket={SOCKET}\nuser={ACCOUNT}\npassword={group.account_password}\n"
     Path(os.environ["MYSQL_HOME"], "my.cnf").write_text(client)
 

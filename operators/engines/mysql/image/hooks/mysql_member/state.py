@@ -8,6 +8,8 @@ from typing import Any, Self
 from .gtids import Gtids
 
 PORT = 3306
+ACCOUNT = "moorage"
+"""For replication, the hooks and the operator, so that none depends on what is done to root."""
 
 QUERY = """
 SELECT @@report_host, @@version, @@super_read_only, @@group_replication_group_name,

@@ -7,9 +7,9 @@ import time
 from platform_agent.role_label import Labeller, Standing
 
 from . import cold_start
-from .group import ACCOUNT, FAILURES, Connection, Group, keep_view, last_view, read, run, say
+from .group import FAILURES, Connection, Group, keep_view, last_view, read, run, say
 from .gtids import Gtids
-from .state import State, short
+from .state import ACCOUNT, State, short
 
 TICK_SECONDS = 0.2
 OUTSIDE_TICK_SECONDS = 0.5
