@@ -45,8 +45,10 @@ class Source:
     def body(self, obj: Json) -> Json:
         metadata = obj["metadata"]
         kept = _pick(metadata, "name", "namespace", "uid", "labels", "creationTimestamp", "deletionTimestamp")
-        if self.category in (Category.CLUSTER, Category.ENGINE):
+        if self.kind.group == names.GROUP:
             kept["generation"] = metadata["generation"]
+        if self.category is Category.CLUSTER and (owners := metadata.get("ownerReferences")):
+            kept["ownerReferences"] = [_pick(owner, "apiVersion", "kind", "name", "uid") for owner in owners]
         if ours := {key: value for key, value in metadata.get("annotations", {}).items() if _OURS.match(key)}:
             kept["annotations"] = ours
         return {"apiVersion": self.kind.api_version, "kind": self.kind.kind, "metadata": kept, **self.fields(obj)}
@@ -173,6 +175,8 @@ NODES = Source(Category.NODE, kinds.NODE, _node)
 PODS = Source(Category.POD, kinds.POD, _pod, _OF_A_CLUSTER)
 VOLUMES = Source(Category.VOLUME, kinds.PVC, _volume, _OF_A_CLUSTER)
 REVISIONS = Source(Category.REVISION, kinds.CONTROLLER_REVISION, _revision, _OF_A_CLUSTER)
+BACKUPS = Source(Category.BACKUP, kinds.BACKUP, _spec_and_status)
+DATABASES = Source(Category.DATABASE, kinds.DATABASE, _spec_and_status)
 EVENTS = Source(Category.EVENT, kinds.EVENT, _event)
 
 

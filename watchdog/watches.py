@@ -20,6 +20,7 @@ from watchdog.writer import Held
 
 log = structlog.get_logger()
 
+_ALWAYS = (rows.PROJECTS, rows.NODES, rows.PODS, rows.VOLUMES, rows.REVISIONS, rows.BACKUPS, rows.DATABASES)
 _SUBJECTS = (Category.CLUSTER, Category.POD, Category.VOLUME)
 _CLUSTER_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Cluster")
 
@@ -41,7 +42,7 @@ class Watches:
     async def run(self) -> NoReturn:
         async with self._tasks:
             self._follow(rows.ENGINES, self._follow_engine)
-            for source in (rows.PROJECTS, rows.NODES, rows.PODS, rows.VOLUMES, rows.REVISIONS):
+            for source in _ALWAYS:
                 self._follow(source)
             # Deleting an Engine stops no cluster, so a kind is followed for as long as any of it is mirrored.
             for category, kind in list(self._held):
