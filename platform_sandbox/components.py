@@ -63,6 +63,7 @@ def components(state: State) -> list[Component]:
             prometheus.command(state, {part: select([part], _PROCESSES) for part in PARTS}),
             _answers(f"{state.prometheus_url}/-/ready"),
         ),
+        Component("locations", [*python, "platform_sandbox.locations", str(state.folder.root)]),
     ]
     for_nodes = [
         Component("dns", kubernetes.dns_command(state), _listens(network.GATEWAY, 53)),

@@ -17,6 +17,7 @@ DIR_VARIABLE = "MOORAGE_SANDBOX_DIR"
 ADMIN = "admin"
 NAMESPACE = "moorage-system"
 BUCKET = "moorage"
+BACKUP_BUCKET = "moorage-backups"
 
 _PREFERRED_PORTS = {
     "etcd": 2379,

@@ -31,6 +31,8 @@ _SERVERS = (
     "buildah=1.43.0",
     "curl=8",
 )
+# In a folder of its own, and not on PATH, where `mc` is Midnight Commander to many.
+_S3_CLIENT = ("minio-client=2025.08.13.08.35.41",)
 
 # What conda-forge lacks, by package. The machine's release of Debian or Ubuntu decides the versions.
 _NODE_PROGRAMS = {
@@ -68,6 +70,10 @@ class Tools:
         return self._folder("conda", _SERVERS)
 
     @property
+    def s3_client(self) -> Path:
+        return self._folder("mc", _S3_CLIENT) / "bin/mc"
+
+    @property
     def debian(self) -> Path:
         return self._folder("debian", _NODE_PROGRAMS | _BOOTSTRAP)
 
@@ -79,12 +85,16 @@ class Tools:
         return os.pathsep.join(dict.fromkeys([*map(str, ours), *theirs]))
 
     def fetch_servers(self) -> None:
-        # In a process of its own: rattler leaves threads behind, and a threaded process cannot enter a namespace.
-        self._once(self.conda, lambda: run(sys.executable, "-m", __name__, self.conda, *_SERVERS, timeout=3600))
+        self._fetch_conda(self.conda, _SERVERS)
+        self._fetch_conda(self._folder("mc", _S3_CLIENT), _S3_CLIENT)
 
     def fetch_node_programs(self) -> None:
         if has_apt():
             self._once(self.debian, self._unpack_debian)
+
+    def _fetch_conda(self, folder: Path, pins: Iterable[str]) -> None:
+        # In a process of its own: rattler leaves threads behind, and a threaded process cannot enter a namespace.
+        self._once(folder, lambda: run(sys.executable, "-m", __name__, folder, *pins, timeout=3600))
 
     def _folder(self, kind: str, pins: Iterable[str]) -> Path:
         return self.cache / f"{kind}-{hashlib.sha256(' '.join(pins).encode()).hexdigest()[:8]}"
