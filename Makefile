@@ -15,7 +15,7 @@ export PATH := $(if $(NODE),$(CURDIR)/.venv/node/bin:)$(PATH)
 
 AS_ROOT = $(if $(shell [ $$(id -u) = 0 ] || command -v sudo),sudo -H env PATH="$$PATH" CI="$$CI" PYTHONDONTWRITEBYTECODE=1)
 
-.PHONY: up down test test-engines bench lint generate wheel console chromium
+.PHONY: up down test test-slow test-engines bench lint generate wheel console chromium
 
 up: $(INSTALLED) $(CONSOLE)
 	@"$(BIN)/moorage" sandbox up
@@ -27,7 +27,10 @@ down: $(INSTALLED)
 test: $(INSTALLED) $(CONSOLE) chromium
 	cd frontend && npm test
 	$(AS_ROOT) "$(BIN)/pytest" -p no:cacheprovider -m lifecycle tests/sandbox
-	scripts/in-sandbox pytest -m "not conformance and not lifecycle"
+	scripts/in-sandbox pytest -m "not conformance and not lifecycle and not slow"
+
+test-slow: $(INSTALLED) $(CONSOLE) chromium
+	scripts/in-sandbox pytest -m slow
 
 test-engines: $(INSTALLED) $(CONSOLE) chromium
 	scripts/in-sandbox pytest -m conformance $(if $(ENGINE),-k "$(ENGINE)")

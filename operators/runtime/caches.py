@@ -24,6 +24,13 @@ _OWNED = (
 )
 
 
+_BACKUP_INDEXES: dict[str, Index] = {
+    "cluster": lambda backup: [(backup["metadata"]["namespace"], backup["spec"]["cluster"])],
+    "project": lambda backup: [backup["metadata"]["namespace"]],
+    "uid": lambda backup: [backup["metadata"]["uid"]],
+}
+
+
 def label(obj: Json, name: str) -> str | None:
     value: str | None = (obj["metadata"].get("labels") or {}).get(name)
     return value
@@ -48,7 +55,10 @@ class Caches:
     def __init__(self, kube: KubeClient, engine: AnyEngine) -> None:
         name = engine.definition.name
         indexes: dict[str, Index] = {"cluster": _cluster_key, "node": _node_name}
-        self.clusters = Informer(kube, cluster_kind(engine))
+        self.clusters = Informer(kube, cluster_kind(engine), indexes={"restoring": _restoring})
+        # Of every engine, since one that kubectl made has no label yet.
+        self.backups = Informer(kube, kinds.BACKUP, indexes=_BACKUP_INDEXES)
+        self.locations = Informer(kube, kinds.SECRET, fields=f"metadata.name={names.BACKUP_LOCATION}")
         self.engines = Informer(kube, kinds.ENGINE, fields=f"metadata.name={name}")
         self.nodes = Informer(kube, kinds.NODE, trim=_trim_node)
         self.owned = {
@@ -62,7 +72,7 @@ class Caches:
 
     @property
     def informers(self) -> list[Informer]:
-        return [self.clusters, self.engines, self.nodes, *self.owned.values()]
+        return [self.clusters, self.backups, self.locations, self.engines, self.nodes, *self.owned.values()]
 
     def named_after(self, cluster: Cluster, kind: Kind) -> list[Json]:
         """Objects of this cluster, and of deleted ones that had its name."""
@@ -78,6 +88,11 @@ class Caches:
 
 def _cluster_key(obj: Json) -> Iterable[Hashable]:
     return [(obj["metadata"]["namespace"], label(obj, names.CLUSTER))]
+
+
+def _restoring(cluster: Json) -> Iterable[Hashable]:
+    restores = "restore" in cluster["spec"] and not cluster.get("status", {}).get("bootstrapped")
+    return [cluster["metadata"]["namespace"]] if restores else []
 
 
 def _node_name(obj: Json) -> Iterable[Hashable]:

@@ -10,6 +10,7 @@ import structlog
 
 from operators.runtime import credentials, observe, owned, placement, retained
 from operators.runtime.act import Hands
+from operators.runtime.backups import origin, records
 from operators.runtime.caches import deleting
 from operators.runtime.contract import EngineError
 from operators.runtime.hosting import Blocked, Hosting
@@ -20,7 +21,7 @@ from operators.runtime.revisions import Revisions
 from operators.runtime.status import Ledger
 from platform_core.kube.errors import Conflict, KubeError, NotFound
 from platform_core.kube.kinds import POD
-from platform_core.planner import steps
+from platform_core.planner import backups, steps
 from platform_core.planner.effects import finished
 from platform_core.planner.plan import Plan, plan
 from platform_core.planner.summary import summarize
@@ -70,6 +71,7 @@ class ClusterReconciler:
         if ledger.unreadable:
             raise Blocked("InvalidSpec", ledger.unreadable)
         await self._take_possession(ledger)
+        await origin.settle(hosting, ledger)
         logins = await credentials.ensure(hosting, ledger.cluster)
         revisions = Revisions(hosting, ledger.cluster)
         status = await revisions.settle(now)
@@ -83,8 +85,11 @@ class ClusterReconciler:
 
         # The intent is recorded, and the budgets are closed, before anything is done.
         status = summarize(look.context.catalog, cluster, planned, now)
+        own, problem = records.of_cluster(hosting, cluster), hosting.shelves.problem(cluster.project)
+        kept = backups.summarize(cluster.spec.backup, status.backups, own, problem, now)
         extras = {
-            "warnings": status.warnings + revisions.latest.warnings,
+            "backups": kept,
+            "warnings": status.warnings + backups.warnings(kept) + revisions.latest.warnings,
             "external": placement.external_addresses(hosting, look),
             "dependents": hosting.caches.dependents(cluster),
         }

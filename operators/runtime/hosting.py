@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 
 import structlog
 from pydantic import Field, ValidationError
 
 from operators.runtime import catalog
+from operators.runtime.backups.shelf import Shelves
 from operators.runtime.caches import Caches
 from platform_core.kube.client import KubeClient
 from platform_core.kube.errors import KubeError
@@ -41,6 +43,10 @@ class Hosting:
     kube: KubeClient
     store: ObjectStore
     caches: Caches
+
+    @cached_property
+    def shelves(self) -> Shelves:
+        return Shelves(self.caches.locations)
 
     @property
     def catalog(self) -> EngineSpec:

@@ -30,7 +30,6 @@ OPERATOR_RULES = [
     _rule(names.GROUP, ["engines"], [*_READ, "create", "patch"]),
     _rule("", ["pods", "persistentvolumeclaims", "services", "secrets", "configmaps", "serviceaccounts"], _OWN),
     _rule("", ["pods/exec"], ["get", "create"]),
-    _rule("", ["pods/log"], ["get"]),
     _rule("", ["nodes"], _READ),
     _rule("", ["events"], ["create"]),
     _rule("apps", ["controllerrevisions"], [*_READ, "create", "delete"]),

@@ -24,11 +24,16 @@ class Ledger:
         self.changed = False
 
     async def set_finalizers(self, finalizers: list[str]) -> None:
+        await self._patch({"finalizers": finalizers}, {})
+
+    async def extend_spec(self, fields: Json) -> None:
+        await self._patch({}, fields)
+        self.cluster, self.unreadable = self._hosting.read(self.resource)
+
+    async def _patch(self, metadata: Json, spec: Json) -> None:
         clusters, cluster = self._hosting.caches.clusters, self.cluster
-        metadata = {"finalizers": finalizers, "resourceVersion": self.resource["metadata"]["resourceVersion"]}
-        self.resource = await self._hosting.kube.patch(
-            clusters.kind, cluster.project, cluster.name, {"metadata": metadata}
-        )
+        patch = {"metadata": metadata | {"resourceVersion": self.resource["metadata"]["resourceVersion"]}, "spec": spec}
+        self.resource = await self._hosting.kube.patch(clusters.kind, cluster.project, cluster.name, patch)
         clusters.remember(self.resource)
 
     async def still_current(self) -> bool:
@@ -95,5 +100,7 @@ def _news(before: ClusterStatus, after: ClusterStatus) -> Iterator[tuple[str, st
     for condition in after.conditions:
         if condition.type == STALLED and all(old.type != STALLED for old in before.conditions):
             yield STALLED, condition.message, True
+    if after.backups and after.backups.overdue and not (before.backups and before.backups.overdue):
+        yield "BackupOverdue", after.backups.problem or "a slot of the schedule is over an hour past", True
     if after.phase is not before.phase:
         yield after.phase, after.message, after.phase in _TROUBLE

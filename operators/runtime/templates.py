@@ -89,8 +89,8 @@ def member_template(
     for container in spec["containers"]:
         container["env"] = [
             *container.get("env", []),
-            _env("MOORAGE_MODE", mode.value),
-            _env("MOORAGE_VALUES", json.dumps(values)),
+            environment("MOORAGE_MODE", mode.value),
+            environment("MOORAGE_VALUES", json.dumps(values)),
         ]
     main = spec["containers"][0]
     main["resources"] = pin.resources.wire()
@@ -116,7 +116,7 @@ def _containers(engine: EngineSpec, shape: PodShape, image: str, mounts: Mapping
         }
 
     main = container(names.ENGINE_CONTAINER, "/script/entrypoint.sh", shape.ports) | {
-        "env": [_env("MOORAGE_RULES", json.dumps([rules.wire() for rules in engine.rules]))],
+        "env": [environment("MOORAGE_RULES", json.dumps([rules.wire() for rules in engine.rules]))],
         # Until the first success nothing is probed for liveness, so no recovery is killed for taking long. Only that
         # first success is worth a probe every second.
         "startupProbe": _probe("readiness", period=1, failures=_NEVER),
@@ -133,7 +133,7 @@ def _containers(engine: EngineSpec, shape: PodShape, image: str, mounts: Mapping
     return [main, *sidecars]
 
 
-def _env(name: str, value: str) -> Json:
+def environment(name: str, value: str) -> Json:
     return {"name": name, "value": value.replace("$", "$$")}  # The kubelet would expand $(NAME).
 
 

@@ -4,6 +4,8 @@ import asyncio
 
 from prometheus_client import REGISTRY
 
+from operators.runtime.backups.finder import Finder
+from operators.runtime.backups.reconciler import BackupReconciler
 from operators.runtime.caches import deleting, dependencies, label
 from operators.runtime.cluster import ClusterReconciler
 from operators.runtime.hosting import Hosting
@@ -12,9 +14,11 @@ from operators.runtime.metrics import EngineMetrics
 from operators.runtime.queue import Key, Queue
 from platform_core.kube.kinds import ENGINE, MEMBER, POD, PVC, SERVICE, Json
 from platform_core.resources import names
+from platform_core.resources.engine import Capability
 
 CLUSTER_WORKERS = 32
 MEMBER_WORKERS = 16
+BACKUP_WORKERS = 8
 
 
 class Term:
@@ -22,8 +26,8 @@ class Term:
         self._hosting = hosting
         self._caches = hosting.caches
         name = hosting.published.name
-        self._clusters, self._members, self._catalog = (
-            Queue(f"{name}/{what}") for what in ("clusters", "members", "catalog")
+        self._clusters, self._members, self._catalog, self._backups, self._locations = (
+            Queue(f"{name}/{what}") for what in ("clusters", "members", "catalog", "backups", "locations")
         )
 
     @property
@@ -43,6 +47,8 @@ class Term:
                 clusters = ClusterReconciler(self._hosting, self._clusters, metrics)
                 tasks.create_task(self._clusters.run(clusters, CLUSTER_WORKERS))
                 tasks.create_task(self._members.run(MemberReconciler(self._hosting), MEMBER_WORKERS))
+                tasks.create_task(self._backups.run(BackupReconciler(self._hosting), BACKUP_WORKERS))
+                tasks.create_task(self._locations.run(Finder(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._catalog.run(self._publish, 1))
         finally:
             REGISTRY.unregister(metrics)
@@ -56,6 +62,8 @@ class Term:
         self._catalog.add(("", self._hosting.published.name))
         self._caches.engines.subscribe(self._on_engine)
         self._caches.clusters.subscribe(self._on_cluster)
+        self._caches.backups.subscribe(self._on_backup)
+        self._caches.locations.subscribe(self._on_location)
         self._caches.nodes.subscribe(self._on_node)
         for informer in self._caches.owned.values():
             informer.subscribe(self._on_owned)
@@ -74,8 +82,21 @@ class Term:
     def _wake(self, cluster: Json) -> None:
         key = cluster["metadata"]["namespace"], cluster["metadata"]["name"]
         self._clusters.add(key)
+        self._backups.add(key)
         for member in self._caches.owned[MEMBER].by_index("cluster", key):
             self._members.add((key[0], member["metadata"]["name"]))
+
+    def _on_backup(self, old: Json | None, new: Json | None) -> None:
+        if (backup := new or old) and label(backup, names.ENGINE) in (self._hosting.published.name, None):
+            key = backup["metadata"]["namespace"], backup["spec"]["cluster"]
+            self._backups.add(key)
+            self._clusters.add(key)
+            if new is None and not backup["spec"].get("discard"):
+                self._on_location(None, backup)  # Its data may still be there.
+
+    def _on_location(self, old: Json | None, new: Json | None) -> None:
+        if new and Capability.BACKUP in self._hosting.published.capabilities:
+            self._locations.add((new["metadata"]["namespace"], ""))
 
     def _on_node(self, old: Json | None, new: Json | None) -> None:
         same = old and new and (old["cordoned"], old["ready"]) == (new["cordoned"], new["ready"])
@@ -88,6 +109,8 @@ class Term:
             return
         for obj in filter(None, (old, new)):
             namespace = obj["metadata"]["namespace"]
+            for backup in self._caches.backups.by_index("uid", label(obj, names.BACKUP_UID)):
+                self._backups.add((namespace, backup["spec"]["cluster"]))
             if label(obj, names.ENGINE) == self._hosting.published.name:
                 self._clusters.add((namespace, label(obj, names.CLUSTER) or ""))
             if obj["kind"] in (MEMBER.kind, POD.kind, PVC.kind):

@@ -12,6 +12,8 @@ from platform_core.resources.revision import Revision
 from platform_core.resources.spec import ClusterSpec, ConfigSpec, PoolSpec
 from platform_core.resources.validation import Problem, wanted_storage
 
+_INHERITED = ("version", "replicas", "storage", "resources", "pools", "config", "backup")
+
 
 def spec_to_keep(engine: EngineSpec, cluster: Cluster, revision: Revision) -> dict[str, Any]:
     """The cluster as one of its members runs, without what ties it to this site or to other clusters."""
@@ -31,7 +33,8 @@ def spec_to_keep(engine: EngineSpec, cluster: Cluster, revision: Revision) -> di
 
 def inherited(given: Mapping[str, Any], backup: Backup) -> dict[str, Any]:
     """The fields that a new cluster's spec leaves to the backup."""
-    return {key: value for key, value in backup.status.cluster_spec.items() if given.get(key) in (None, {})}
+    kept = backup.status.cluster_spec
+    return {key: kept[key] for key in _INHERITED if key in kept and given.get(key) in (None, {})}
 
 
 def restore_problems(engine: EngineSpec, spec: ClusterSpec, backup: Backup, now: datetime) -> Iterator[Problem]:

@@ -1,15 +1,19 @@
 """Plain S3 calls, so that any S3 server will do. boto3 blocks, and is kept to a few threads of its own."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
 from typing import Self, TypeVar
 
 import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
+from platform_core.resources.backup import BackupLocation
 from platform_core.settings import ObjectStoreSettings
 
 T = TypeVar("T")
@@ -19,6 +23,10 @@ SILENCE_SECONDS = 2.5
 """How long the server may say nothing. This is what notices a frozen one."""
 CALL_SECONDS = 8.0
 """For a whole call, its wait for a thread included."""
+FAR_AWAY = 3
+"""A backup location gets so many times as long: it should be far from the site, and nobody waits for it."""
+
+_session = cache(boto3.session.Session)  # Each session would load its own copy of S3's description.
 
 
 class StoreUnavailable(Exception):
@@ -29,11 +37,21 @@ class ObjectMissing(Exception):
     """S3 answered, and has no such key."""
 
 
+@dataclass(frozen=True, slots=True)
+class Stored:
+    key: str
+    size: int
+    written: datetime
+    """By the server's clock."""
+
+
 class ObjectStore:
-    def __init__(self, settings: ObjectStoreSettings) -> None:
+    def __init__(self, settings: ObjectStoreSettings, *, prefix: str = "", patience: float = 1) -> None:
         self._bucket = settings.s3_bucket
+        self._prefix = prefix
+        self._call_seconds = CALL_SECONDS * patience
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="s3")
-        self._s3 = boto3.session.Session().client(
+        self._s3 = _session().client(
             "s3",
             endpoint_url=settings.s3_endpoint,
             region_name=settings.s3_region,
@@ -44,12 +62,27 @@ class ObjectStore:
                 s3={"addressing_style": "path"},
                 request_checksum_calculation="when_required",
                 response_checksum_validation="when_required",
-                connect_timeout=SILENCE_SECONDS,
-                read_timeout=SILENCE_SECONDS,
+                connect_timeout=SILENCE_SECONDS * patience,
+                read_timeout=SILENCE_SECONDS * patience,
                 retries={"mode": "standard", "total_max_attempts": 1},
                 max_pool_connections=THREADS,
             ),
         )
+
+    @classmethod
+    def at(cls, location: BackupLocation) -> Self:
+        """Its keys are relative to the location's prefix."""
+        settings = ObjectStoreSettings.model_construct(
+            s3_endpoint=location.endpoint,
+            s3_region=location.region,
+            s3_bucket=location.bucket,
+            s3_access_key=location.access_key,
+            s3_secret_key=location.secret_key,
+        )
+        try:
+            return cls(settings, prefix=location.key(""), patience=FAR_AWAY)
+        except (ValueError, BotoCoreError) as error:
+            raise StoreUnavailable(str(error)) from error
 
     async def __aenter__(self) -> Self:
         return self
@@ -60,17 +93,38 @@ class ObjectStore:
 
     async def get(self, key: str) -> bytes:
         def read() -> bytes:
-            with closing(self._s3.get_object(Bucket=self._bucket, Key=key)["Body"]) as body:
+            with closing(self._s3.get_object(Bucket=self._bucket, Key=self._prefix + key)["Body"]) as body:
                 return body.read()
 
         return await self._call(key, read)
 
     async def put(self, key: str, data: bytes) -> None:
-        await self._call(key, lambda: self._s3.put_object(Bucket=self._bucket, Key=key, Body=data))
+        await self._call(key, lambda: self._s3.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data))
+
+    async def delete(self, key: str) -> None:
+        """One that is not there is no error."""
+        await self._call(key, lambda: self._s3.delete_object(Bucket=self._bucket, Key=self._prefix + key))
+
+    async def list(self, prefix: str) -> AsyncIterator[Stored]:
+        paginator = self._s3.get_paginator("list_objects_v2")
+        pages = iter(paginator.paginate(Bucket=self._bucket, Prefix=self._prefix + prefix))
+        while page := await self._call(prefix, lambda: next(pages, None)):
+            for each in page.get("Contents", []):
+                yield Stored(each["Key"].removeprefix(self._prefix), each["Size"], each["LastModified"])
+
+    async def abort_uploads(self, key: str) -> None:
+        """The parts of an upload that was broken off are in no list, and are paid for until this is done."""
+
+        def abort() -> None:
+            found = self._s3.list_multipart_uploads(Bucket=self._bucket, Prefix=self._prefix + key)
+            for upload in found.get("Uploads", []):
+                self._s3.abort_multipart_upload(Bucket=self._bucket, Key=upload["Key"], UploadId=upload["UploadId"])
+
+        await self._call(key, abort)
 
     async def _call(self, key: str, call: Callable[[], T]) -> T:
         try:
-            async with asyncio.timeout(CALL_SECONDS):
+            async with asyncio.timeout(self._call_seconds):
                 return await asyncio.get_running_loop().run_in_executor(self._threads, call)
         except ClientError as error:
             if error.response.get("Error", {}).get("Code") == "NoSuchKey":
