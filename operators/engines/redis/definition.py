@@ -18,10 +18,11 @@ from platform_core.resources.quantity import Amounts, Resources
 
 PORT = 6379
 SENTINEL_PORT = 26379
+INTERNAL_USER = "moorage"
 
-_PASSWORD = "@@{secret.password|quote}"
+_INTERNAL_PASSWORD = "@@{secret.internalPassword}"
 _NEEDED_COMMANDS = (
-    "auth|client|config|exec|hello|info|multi|ping|psync|publish|replconf|replicaof|slaveof|subscribe|sync"
+    "acl|auth|client|config|exec|hello|info|multi|ping|psync|publish|replconf|replicaof|slaveof|subscribe|sync"
 )
 
 
@@ -50,9 +51,18 @@ _RULES = FileRules(
             appendfilename="appendonly.aof",
         ),
         *_own("a planned restart saves the data first", shutdown_on_sigterm="save force"),
-        *_own("the password is in the cluster's Secret", requirepass=_PASSWORD, masterauth=_PASSWORD, masteruser=None),
+        *_own("the password is in the cluster's Secret", requirepass="@@{secret.password|quote}"),
+        *_own("members log in with a user of their own", masteruser=INTERNAL_USER, masterauth=_INTERNAL_PASSWORD),
         *_own("it would replace the default user; put further users in this file", aclfile=None),
-        OwnedKey(key="user", matching=r"default\b", reason="the default user's password is in the cluster's Secret"),
+        OwnedKey(
+            key="user", matching=r"(?-i:default)(\s|$)", reason="the default user's password is in the cluster's Secret"
+        ),
+        OwnedKey(
+            key="user",
+            matching=rf"(?-i:{INTERNAL_USER})(\s|$)",
+            value=f"{INTERNAL_USER} on >{_INTERNAL_PASSWORD} ~* &* +@all",
+            reason="replication, the Sentinels, probes and the operator log in as this user",
+        ),
         *_own(
             "the Sentinels decide who is the primary",
             replicaof=None,
@@ -66,7 +76,7 @@ _RULES = FileRules(
         OwnedKey(
             key="rename-command",
             matching=rf"(?i)[\"']?({_NEEDED_COMMANDS})\b",
-            reason="replication and failover need this command; restrict it with ACL users instead",
+            reason="replication, failover or a new password needs this command; restrict it with ACL users instead",
         ),
     ],
     defaults={"appendonly": "yes", "maxmemory": "@@{member.heapBytes}", "repl-diskless-sync-delay": "0"},
@@ -119,7 +129,7 @@ DEFINITION = EngineDefinition(
         Column(metric="keys", title="Keys", description="The keys in all databases."),
         Column(metric="connections", title="Connections", description="The clients that are connected."),
     ],
-    capabilities=[Capability.SWITCHOVER, Capability.REBUILD],
+    capabilities=[Capability.SWITCHOVER, Capability.REBUILD, Capability.LIVE_PASSWORD, Capability.BACKUP],
     notices=[
         Notice(
             message="Redis replicates asynchronously: a crash of the primary, or of its network, can lose writes"
@@ -129,5 +139,6 @@ DEFINITION = EngineDefinition(
             message="With fewer than three members, Redis cannot fail over when its primary is lost.", below_replicas=3
         ),
     ],
+    database="redis",
     connect='REDISCLI_AUTH="$PASSWORD" redis-cli -h "$HOST" -p "$PORT"',
 )

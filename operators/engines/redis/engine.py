@@ -10,7 +10,7 @@ from redis import RedisError
 from operators.engines.redis import judgement
 from operators.engines.redis.definition import DEFINITION, PORT, SENTINEL_PORT
 from operators.engines.redis.judgement import RedisSurvey
-from operators.engines.redis.readings import connect, read_sentinel, read_server, sentinel_command
+from operators.engines.redis.readings import connect, read_sentinel, read_server, sentinel_command, set_password
 from operators.images.recipes import BASE, CONDA, Recipe
 from operators.runtime.contract import (
     DONE,
@@ -72,9 +72,31 @@ class RedisEngine(Engine[RedisSurvey]):
         if any(sentinel.sentinels.get(name) or sentinel.servers.get(name) for sentinel in survey.sentinels.values()):
             return Progress(done=False, message=f"{name} is still shutting down")
         knowing = [m for m, sentinel in survey.sentinels.items() if name in {*sentinel.sentinels, *sentinel.servers}]
-        try:
-            async with connect(context, context.peer(knowing[0]), SENTINEL_PORT) as client:
-                await sentinel_command(client, "RESET", context.cluster.name)
-        except (RedisError, OSError) as error:
-            raise EngineError(f"the Sentinel on {knowing[0]} cannot be reset: {error!r}") from error
+        await _reset(context, knowing[0])
         return Progress(done=len(knowing) == 1, message=f"the Sentinels are forgetting {name}")
+
+    async def set_password(self, context: Context, survey: RedisSurvey) -> Progress:
+        """A member that is out of reach holds nothing up. It gets the password from `upkeep`, or from its own pod."""
+        for member, port in survey.other_password:
+            try:
+                async with connect(context, context.peer(member), port) as client:
+                    await set_password(context, client)
+            except (RedisError, OSError) as error:
+                # Not Redis's own words, which may quote the password's hash.
+                raise EngineError(f"{member}:{port} did not take the password: {type(error).__name__}") from None
+        return DONE
+
+    async def upkeep(self, context: Context, survey: RedisSurvey) -> Progress:
+        if survey.other_password:
+            return await self.set_password(context, survey)
+        if survey.cluttered:
+            await _reset(context, survey.cluttered[0])
+        return DONE
+
+
+async def _reset(context: Context, member: str) -> None:
+    try:
+        async with connect(context, context.peer(member), SENTINEL_PORT) as client:
+            await sentinel_command(client, "RESET", context.cluster.name)
+    except (RedisError, OSError) as error:
+        raise EngineError(f"the Sentinel on {member} cannot be reset: {error!r}") from error

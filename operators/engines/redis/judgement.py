@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from operators.engines.redis.definition import PORT, SENTINEL_PORT
 from operators.engines.redis.readings import Sentinel, Server
 from operators.runtime.contract import Peer, Report, Survey
 from platform_core.resources.status import Health, Membership, MemberStatus, Verdict
@@ -11,6 +12,10 @@ from platform_core.resources.status import Health, Membership, MemberStatus, Ver
 @dataclass(frozen=True, kw_only=True)
 class RedisSurvey(Survey):
     sentinels: Mapping[str, Sentinel]
+    other_password: Sequence[tuple[str, int]] = ()
+    """The member and port of each server and Sentinel whose password for clients is not the Secret's."""
+    cluttered: Sequence[str] = ()
+    """The members whose Sentinels remember a finished backup as a replica, and could be reset now."""
 
 
 def survey(peers: Sequence[Peer], servers: Mapping[str, Server], sentinels: Mapping[str, Sentinel]) -> RedisSurvey:
@@ -44,7 +49,25 @@ def survey(peers: Sequence[Peer], servers: Mapping[str, Server], sentinels: Mapp
         peer.name in reports and reports[peer.name].health is Health.SERVING for peer in peers if peer.address
     )
     strangers = sorted(known - {peer.name for peer in peers}) if calm else []
-    return RedisSurvey(reports=reports, strangers=strangers, sentinels=sentinels)
+    resettable = calm and not any(server.dumping for server in servers.values())
+    cluttered = [name for name, sentinel in sentinels.items() if resettable and sentinel.remembers_dump]
+
+    # Users are not replicated: each process has its own.
+    other_password = [(name, PORT) for name, server in servers.items() if not server.password_current]
+    other_password += [(name, SENTINEL_PORT) for name, sentinel in sentinels.items() if not sentinel.password_current]
+    upkeep = None
+    if other_password:
+        upkeep = f"{', '.join(sorted({name for name, _ in other_password}))} must take the password in the Secret"
+    elif cluttered:
+        upkeep = "the Sentinels took a backup for a replica, and must forget it"
+    return RedisSurvey(
+        reports=reports,
+        strangers=strangers,
+        upkeep=upkeep,
+        sentinels=sentinels,
+        other_password=other_password,
+        cluttered=cluttered,
+    )
 
 
 def _trouble(

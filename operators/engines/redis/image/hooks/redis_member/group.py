@@ -2,7 +2,7 @@
 
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -46,7 +46,8 @@ class Group:
     me: str
     hosts: list[str]
     bootstrapped: bool
-    password: str
+    password: str = field(repr=False)
+    """The members' own."""
 
     @classmethod
     def load(cls) -> Self:
@@ -57,7 +58,7 @@ class Group:
             me=given["member.host"],
             hosts=given["pool.redis.hosts"].split(","),
             bootstrapped=given["cluster.bootstrapped"] == "true",
-            password=given["secret.password"],
+            password=given["secret.internalPassword"],
         )
 
     @property

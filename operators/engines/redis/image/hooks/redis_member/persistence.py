@@ -11,7 +11,9 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import IO
 
 from platform_agent.configini.formats import FORMATS
 from platform_agent.configini.render import decode
@@ -32,11 +34,29 @@ def check_format(group: Group, primary: str) -> None:
             sys.exit(f"moorage: Redis {running} cannot read the files of {written}, and no primary is there to copy")
         say(f"Redis {running} cannot read the files of {written}, so it copies the data from {primary}")
         HOLDS_DATA.unlink(missing_ok=True)
-        shutil.rmtree(DATA / "appendonlydir", ignore_errors=True)
-        for name in ("dump.rdb", "appendonly.aof"):
-            (DATA / name).unlink(missing_ok=True)
+        _remove_files(DATA)
     if written != running:
         record.write_text(running)
+
+
+def install_snapshot(backup: AbstractContextManager[IO[bytes]], data: Path = DATA) -> None:
+    """Makes it all that the volume holds. `prepare_files` then begins the log with it, if that is switched on."""
+    draft = data / "restoring.rdb"
+    _remove_files(data)
+    with backup as content, draft.open("wb") as file:
+        shutil.copyfileobj(content, file)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.rename(data / "dump.rdb")
+    folder = os.open(data, os.O_RDONLY)
+    os.fsync(folder)  # Before the mark that the volume holds the data.
+    os.close(folder)
+
+
+def _remove_files(data: Path) -> None:
+    shutil.rmtree(data / "appendonlydir", ignore_errors=True)
+    for name in ("dump.rdb", "appendonly.aof"):
+        (data / name).unlink(missing_ok=True)
 
 
 def prepare_files(config: Path = CONFIG, data: Path = DATA) -> list[str]:

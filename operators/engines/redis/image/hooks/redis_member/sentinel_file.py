@@ -1,12 +1,12 @@
-"""sentinel.conf is Sentinel's memory. It is written here once, and from then on only its passwords are kept current."""
+"""sentinel.conf is Sentinel's memory. It is written here once, and from then on only its logins are replaced."""
 
 import hashlib
 import os
 import time
 
-from platform_agent.configini.placeholders import FILTERS
-
 from .group import DATA, PORT, SENTINEL_PORT, Group, say
+from .password import hashed, mounted_hash
+from .wire import USER
 
 PATH = DATA / "sentinel.conf"
 
@@ -16,23 +16,33 @@ QUORUM = 2
 
 def prepare() -> Group:
     group = Group.load()
-    if PATH.exists():
-        lines = PATH.read_text().splitlines()
-        if f"sentinel auth-pass {group.name} {group.password}" in lines:
-            return group
-        secret = ("requirepass ", "user ", "sentinel auth-pass ")
-        lines = [line for line in lines if not line.startswith(secret)]
-    else:
-        lines = _first_lines(group, *_first_primary())
-    password = FILTERS["quote"](group.password)
-    lines += [f"requirepass {password}", f"sentinel auth-pass {group.name} {password}"]
-    draft = PATH.with_suffix(".new")
-    with draft.open("w") as file:
-        file.write("\n".join(lines) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(PATH)
+    before = PATH.read_text().splitlines() if PATH.exists() else _first_lines(group, *_first_primary())
+    lines = with_logins(before, group, mounted_hash())
+    if set(lines) != set(before):  # A full volume must not keep a Sentinel from starting.
+        draft = PATH.with_suffix(".new")
+        with draft.open("w") as file:
+            file.write("\n".join(lines) + "\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(PATH)
     return group
+
+
+def with_logins(lines: list[str], group: Group, clients_hash: str | None) -> list[str]:
+    """A Sentinel saves its users with the rest, so the file may hold a password that has been replaced since.
+
+    They are spelled as the Sentinel itself saves them.
+    """
+    logins = ("requirepass ", "user ", "sentinel auth-", "sentinel sentinel-user ", "sentinel sentinel-pass ")
+    return [
+        *(line for line in lines if not line.startswith(logins)),
+        f"user default on sanitize-payload {f'#{clients_hash}' if clients_hash else 'resetpass'} ~* &* +@all",
+        f"user {USER} on sanitize-payload #{hashed(group.password)} ~* &* +@all",
+        f"sentinel auth-user {group.name} {USER}",
+        f"sentinel auth-pass {group.name} {group.password}",
+        f"sentinel sentinel-user {USER}",
+        f"sentinel sentinel-pass {group.password}",
+    ]
 
 
 def _first_primary() -> tuple[str, int]:

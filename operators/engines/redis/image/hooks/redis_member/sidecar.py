@@ -1,4 +1,4 @@
-"""The sentinel container: runs the Sentinel, and keeps this member's priority and role label in step with it."""
+"""The sentinel container: runs the Sentinel, and keeps this member's priority, role label and password in step."""
 
 import contextlib
 import os
@@ -11,7 +11,8 @@ from platform_agent.role_label import Labeller, Standing
 
 from . import sentinel_file
 from .group import HOLDS_DATA, PORT, SENTINEL_PORT, Belief, Group, say
-from .wire import Connection
+from .password import Follower, mounted_hash
+from .wire import Connection, Refused
 
 TICK_SECONDS = 0.2
 PRIORITY = 10
@@ -23,6 +24,7 @@ TOO_OLD_SECONDS = 300
 NEWS_SECONDS = 6
 """What it takes a Sentinel that is back in touch to hear of a failover."""
 MARK_SECONDS = 10
+MOUNT_SECONDS = 2
 
 # Sentinel's own timers, in milliseconds. By default it takes 10 s to notice a replica, and 15 s a new address.
 _TIMERS = ("INFO-PERIOD", 1000, "MIN-LINK-RECONNECT-PERIOD", 2000)
@@ -34,8 +36,10 @@ def _disconnect_clients(group: Group) -> None:
 
 
 class Warden:
-    def __init__(self, group: Group) -> None:
+    def __init__(self, group: Group, password: Follower) -> None:
         self._group = group
+        self._password = password
+        self._mount_read = 0.0
         self._labeller = Labeller(group.project, group.me, lambda: _disconnect_clients(group))
         self._labeller.start()
         self._connections: dict[int, Connection] = {}
@@ -44,6 +48,9 @@ class Warden:
         self._orphaned_since: float | None = None
 
     def tick(self) -> None:
+        if time.monotonic() > self._mount_read + MOUNT_SECONDS:
+            self._mount_read = time.monotonic()
+            self._password.see(mounted_hash())
         try:
             self._keep_in_step()
         except OSError as error:
@@ -59,6 +66,8 @@ class Warden:
             self._connections[port] = self._group.connect(self._group.me, port)
             if port == SENTINEL_PORT:
                 self._connections[port].call("SENTINEL", "DEBUG", *_TIMERS)
+        with contextlib.suppress(Refused):  # It must not keep the role label from following.
+            self._password.apply(port, self._connections[port])
         return self._connections[port]
 
     def _keep_in_step(self) -> None:
@@ -116,10 +125,11 @@ def _mark_in_sync() -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    password = Follower(mounted_hash())  # First, since the server may start with this one while the Sentinel waits.
     group = sentinel_file.prepare()
     sentinel = subprocess.Popen(["redis-server", str(sentinel_file.PATH), "--sentinel"])
     signal.signal(signal.SIGTERM, lambda *_: sentinel.terminate())
-    warden = Warden(group)
+    warden = Warden(group, password)
     while sentinel.poll() is None:
         warden.tick()
         time.sleep(TICK_SECONDS)

@@ -4,8 +4,11 @@ import os
 import time
 from collections.abc import Sequence
 
+from platform_agent.backups import restore
+from platform_agent.configini import values
+
 from .group import HOLDS_DATA, PORT, Belief, Group, say
-from .persistence import CONFIG, check_format, prepare_files
+from .persistence import CONFIG, check_format, install_snapshot, prepare_files
 
 ALL_SENTINELS_SECONDS = 10
 """How long a former primary hopes to hear from every Sentinel, before it settles for enough of them."""
@@ -50,6 +53,9 @@ def find_primary() -> tuple[Group, str]:
 def main() -> None:
     group, primary = find_primary()
     check_format(group, primary)
+    # Only the first primary reads the backup. The others copy from it, and until then can never be promoted.
+    if primary == group.me and not HOLDS_DATA.exists() and restore.wanted(given := values.load()):
+        install_snapshot(restore.stream(given))
     arguments = prepare_files()
     if primary != group.me:
         arguments += ["--replicaof", primary, str(PORT)]

@@ -3,6 +3,8 @@
 import socket
 from typing import Any, Self
 
+USER = "moorage"
+
 
 class Refused(OSError):
     """The server answered with an error. It is an OSError, since callers treat it like no answer."""
@@ -13,7 +15,7 @@ class Connection:
         self._socket = socket.create_connection((host, port), timeout)
         self._replies = self._socket.makefile("rb")
         try:
-            self.call("AUTH", password)
+            self.call("AUTH", USER, password)
         except OSError:
             self.close()
             raise
