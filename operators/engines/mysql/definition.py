@@ -172,7 +172,13 @@ DEFINITION = EngineDefinition(
         Column(metric="lag_transactions", title="Lag", description="The transactions that it has yet to apply."),
         Column(metric="connections", title="Connections", description="The open sessions, with the group's own."),
     ],
-    capabilities=[Capability.SWITCHOVER, Capability.REBUILD, Capability.SYNCHRONOUS, Capability.LIVE_PASSWORD],
+    capabilities=[
+        Capability.SWITCHOVER,
+        Capability.REBUILD,
+        Capability.SYNCHRONOUS,
+        Capability.LIVE_PASSWORD,
+        Capability.BACKUP,
+    ],
     database="mysql",
     notices=[
         Notice(message="Experimental: MySQL has not passed the conformance suite. Keep nothing in it that matters."),

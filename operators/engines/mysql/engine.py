@@ -10,7 +10,7 @@ from operators.engines.mysql.client import change_password, read_state
 from operators.engines.mysql.definition import DEFINITION
 from operators.engines.mysql.image.hooks.mysql_member.state import PORT
 from operators.images.recipes import BASE, CONDA, Recipe
-from operators.runtime.contract import DONE, Context, Credentials, Engine, Peer, PodShape, Progress, Survey
+from operators.runtime.contract import DONE, BackupShape, Context, Credentials, Engine, Peer, PodShape, Progress, Survey
 from platform_core.resources.status import MemberStatus, Verdict
 
 
@@ -19,6 +19,7 @@ class MySQLEngine(Engine[Survey]):
     username = "root"
     follows_primary = True
     quickest_poll_seconds = 0.5
+    backup = BackupShape(memory="512Mi")  # mysqldump holds a row more than twice.
 
     def recipe(self, version: str) -> Recipe:
         return Recipe("mysql", version, Path(__file__).parent / "image", base=BASE, tools=(CONDA,))
@@ -53,6 +54,10 @@ class MySQLEngine(Engine[Survey]):
             return Progress(done=False, message="the group has no primary")
         await change_password(context, context.peer(primary))
         return DONE
+
+    def backup_source(self, members: Sequence[MemberStatus]) -> MemberStatus | None:
+        """The replica that would be the last to be handed the primary's role."""
+        return super().backup_source(members[::-1])
 
     async def bootstrap(self, context: Context, survey: Survey) -> Progress:
         """Only then has every founder a transaction, and so a volume that can be told from an empty one."""

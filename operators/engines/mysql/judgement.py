@@ -57,7 +57,10 @@ def _report(peer: Peer, state: State, primary: State) -> Report:
 def barred_versions(reached: Iterable[str]) -> dict[str, str] | None:
     """A server upgrades its data folder as it starts. So a series is barred before any member runs a later one."""
     newest = max(map(series, reached), default=())
-    reason = f"MySQL cannot take a data folder back from {'.'.join(map(str, newest))}; copy the data to a new cluster"
+    reason = (
+        f"MySQL cannot take a data folder back from {'.'.join(map(str, newest))}; restore a backup from before the"
+        " upgrade, or load a mysqldump of your databases into a new cluster"
+    )
     return {entry.version: reason for entry in DEFINITION.versions if series(entry.version) < newest} or None
 
 

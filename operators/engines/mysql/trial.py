@@ -11,7 +11,7 @@ from operators.runtime.trial import Trial
 
 
 class Client:
-    def __init__(self, connection: Mapping[str, str]) -> None:
+    def __init__(self, connection: Mapping[str, str], seconds: int = 5) -> None:
         self._server = pymysql.connect(
             host=connection["host"],
             port=int(connection["port"]),
@@ -20,8 +20,8 @@ class Client:
             ssl=TLS,
             autocommit=True,
             connect_timeout=1,
-            read_timeout=5,
-            write_timeout=5,
+            read_timeout=seconds,
+            write_timeout=seconds,
         )
 
     def run(self, statement: str, *arguments: object) -> list[Any]:

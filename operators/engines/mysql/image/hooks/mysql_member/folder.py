@@ -1,4 +1,4 @@
-"""Makes the data folder on an empty volume. It has the accounts and no transaction, so it counts as empty still."""
+"""Makes the data folder on an empty volume. Unless it is restored, it has no transaction, and counts as empty still."""
 
 import shutil
 import subprocess
@@ -8,10 +8,10 @@ from collections.abc import Mapping
 
 from pymysql.converters import escape_string
 
-from .group import DATA, say
-from .state import ACCOUNT
+from platform_agent.backups.restore import wanted
 
-CONFIG = "/config/my.cnf"
+from . import restore
+from .group import CONFIG, DATA, logins, say
 
 _FIXED_AT_CREATION = ("lower_case_table_names", "innodb_page_size", "innodb_data_file_path")
 
@@ -29,13 +29,14 @@ def create(given: Mapping[str, str]) -> None:
         done = subprocess.run(["mysqld", *options, "--innodb-redo-log-capacity=16M", *_lasting_options()])
     if done.returncode:
         sys.exit("moorage: the data folder could not be made")
+    if wanted(given) and given["member.ordinal"] == "0":
+        restore.load(draft, given)
     draft.rename(DATA)
 
 
 def _accounts(given: Mapping[str, str]) -> str:
     lines = ["DROP USER root@localhost;"]
-    logins = {given["secret.username"]: given["secret.password"], ACCOUNT: given["secret.internalPassword"]}
-    for name, password in logins.items():
+    for name, password in logins(given).items():
         account = f"'{escape_string(name)}'@'%'"
         lines.append(f"CREATE USER {account} IDENTIFIED BY '{escape_string(password)}';")
         lines.append(f"GRANT ALL ON *.* TO {account} WITH GRANT OPTION;")

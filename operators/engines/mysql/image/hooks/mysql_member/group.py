@@ -3,7 +3,7 @@
 import ssl
 import sys
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,10 +11,12 @@ from typing import Any, Self, TypeAlias
 
 import pymysql
 
+from platform_agent.backups import restore
 from platform_agent.configini import values
 
 from .state import ACCOUNT, PORT, QUERY, State
 
+CONFIG = "/config/my.cnf"
 DATA = Path("/data/mysql")
 SOCKET = "/tmp/mysql.sock"
 ASK_SECONDS = 2
@@ -43,6 +45,15 @@ def run(server: Connection, statement: str, *arguments: object) -> list[Any]:
         return list(cursor.fetchall())
 
 
+def quoted(name: str) -> str:
+    return f"`{name.replace('`', '``')}`"
+
+
+def logins(given: Mapping[str, str]) -> dict[str, str]:
+    """The passwords of the two accounts that every cluster has."""
+    return {given["secret.username"]: given["secret.password"], ACCOUNT: given["secret.internalPassword"]}
+
+
 def read(server: Connection) -> State:
     return State.from_row(run(server, QUERY)[0])
 
@@ -64,6 +75,7 @@ class Group:
     me: str
     hosts: list[str]
     bootstrapped: bool
+    restoring: bool
     account_password: str = field(repr=False)
 
     @classmethod
@@ -74,6 +86,7 @@ class Group:
             me=given["member.host"],
             hosts=given["pool.mysql.hosts"].split(","),
             bootstrapped=given["cluster.bootstrapped"] == "true",
+            restoring=restore.wanted(given),
             account_password=given["secret.internalPassword"],
         )
 

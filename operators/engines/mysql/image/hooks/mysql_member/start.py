@@ -10,7 +10,7 @@ from pathlib import Path
 from platform_agent.configini import values
 
 from . import folder
-from .group import DATA, FAILURES, SOCKET, Group, say
+from .group import CONFIG, DATA, FAILURES, SOCKET, Group, say
 from .hand_over import hand_over
 from .state import ACCOUNT
 from .warden import Warden
@@ -61,7 +61,7 @@ def _launch() -> "subprocess.Popen[bytes]":
     # /tmp outlives the container, and the process id in a stale lock may by now be one of our own threads'.
     Path(f"{SOCKET}.lock").unlink(missing_ok=True)
     supervised = os.environ | {"MYSQLD_PARENT_PID": str(os.getpid())}
-    return subprocess.Popen(["mysqld", f"--defaults-file={folder.CONFIG}"], env=supervised)
+    return subprocess.Popen(["mysqld", f"--defaults-file={CONFIG}"], env=supervised)
 
 
 if __name__ == "__main__":

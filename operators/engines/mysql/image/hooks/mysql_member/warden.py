@@ -96,13 +96,15 @@ class Warden:
             self._say(f"cannot join: {reason}")
         elif not self.stopping.is_set():
             self._say(f"joins the group of {short(primary.host)}")
-            self._group.join(primary, clone=self._group.bootstrapped and not own.held)
+            self._group.join(primary, clone=(self._group.bootstrapped or self._group.restoring) and not own.held)
 
     def _start_if_chosen(self, states: dict[str, State]) -> None:
         group, before, self._last_round = self._group, self._last_round, None
         hosts = group.known_hosts
         if reason := cold_start.obstacle(hosts, states, may_be_empty=() if group.bootstrapped else hosts - self._view):
             self._say(f"waits: {reason}")
+        elif group.restoring and not any(state.held for state in states.values()):
+            self._say("waits: no member has restored the backup")
         elif (starter := cold_start.starter(states)) != group.me:
             self._say(f"waits for {short(starter or '')} to start the group")
         else:

@@ -1,0 +1,81 @@
+"""What a backup of MySQL keeps besides rows. The scenario that all engines share is in test_safekeeping.py."""
+
+import contextlib
+import hashlib
+import random
+
+import pymysql
+import pytest
+
+from operators.engines.mysql.trial import Client
+from tests.support.waiting import eventually
+
+pytestmark = [pytest.mark.conformance, pytest.mark.timeout(1200)]
+
+APP = {"username": "o'app", "password": "the application's own"}
+OBJECTS = [
+    "CREATE DATABASE shop",
+    "CREATE USER 'o''app' IDENTIFIED BY 'the application''s own'",
+    "CREATE ROLE clerk",
+    "GRANT SELECT, INSERT, EXECUTE, TRIGGER, EVENT ON shop.* TO clerk, 'o''app'",
+    "GRANT clerk TO 'o''app'",
+    "CREATE TABLESPACE `a ``space`",
+    "CREATE TABLE shop.item (id INT PRIMARY KEY, name TEXT, content LONGBLOB) TABLESPACE `a ``space`",
+    "CREATE TABLE shop.tick (id SERIAL PRIMARY KEY, source TEXT)",
+    "SET SESSION sql_require_primary_key = OFF",
+    "CREATE TABLE shop.keyless (id INT NOT NULL UNIQUE)",
+    "CREATE DEFINER = 'o''app' VIEW shop.named AS SELECT id, name FROM shop.item",
+    "CREATE DEFINER = 'o''app' FUNCTION shop.twice(n INT) RETURNS INT DETERMINISTIC BEGIN SET n = 2 * n; RETURN n; END",
+    "CREATE DEFINER = 'o''app' TRIGGER shop.noted AFTER INSERT ON shop.item FOR EACH ROW"
+    " INSERT INTO shop.tick (source) VALUES ('trigger')",
+    "CREATE DEFINER = 'o''app' EVENT shop.`on` ON SCHEDULE EVERY 1 SECOND"
+    " DO INSERT INTO shop.tick (source) VALUES (@@report_host)",
+    "CREATE EVENT shop.`off` ON SCHEDULE EVERY 1 SECOND DISABLE DO DELETE FROM shop.item",
+]
+NAME = "茶 🍵 '\\! echo\r\n;\0"
+CONTENT = random.Random(1).randbytes(24 * 2**20)
+
+
+def client(cluster, **instead):
+    return contextlib.closing(Client(cluster.connection() | instead, seconds=120))
+
+
+def fill(root):
+    for statement in OBJECTS:
+        root.run(statement)
+    root.run("INSERT INTO shop.item VALUES (1, %s, UNHEX(%s))", NAME, CONTENT.hex())
+
+
+def check(root, app, host):
+    assert app.run("SELECT name, shop.twice(21) FROM shop.named") == [(NAME, 42)]
+    assert app.run("SELECT MD5(content) FROM shop.item") == [(hashlib.md5(CONTENT).hexdigest(),)]
+    assert root.run("SELECT from_user, to_user FROM mysql.role_edges") == [("clerk", "o'app")]
+    with pytest.raises(pymysql.MySQLError, match="denied"):
+        app.run("DELETE FROM shop.item")
+    app.run("INSERT INTO shop.item (id) VALUES (2)")
+    assert app.run("SELECT COUNT(*) FROM shop.tick WHERE source = 'trigger'") == [(2,)]
+    assert set(root.run("SELECT event_name, status, definer FROM information_schema.events")) == {
+        ("on", "ENABLED", "o'app@%"),
+        ("off", "DISABLED", "root@%"),
+    }
+    eventually(lambda: app.run("SELECT id FROM shop.tick WHERE source = %s", host), what="the event to run")
+
+
+@pytest.mark.parametrize(("version", "replicas"), [("8.4.2", 2), ("8.0.33", 1)])
+def test_a_restore_has_the_routines_events_views_blobs_and_users(clusters, version, replicas):
+    source = clusters("mysql", f"source-{replicas}")
+    source.create(version=version, replicas=replicas, deletionPolicy="Delete").ready()
+    with client(source) as root:
+        fill(root)
+    source.backed_up(source.name)
+    source.delete()
+
+    copy = clusters("mysql", f"copy-{replicas}")
+    status = copy.create(restore={"backup": source.name}, replicas=replicas, deletionPolicy="Delete").ready()
+    assert status.version == version
+    with client(copy) as root, client(copy, **APP) as app:
+        check(root, app, copy.host(copy.leader()))
+    for follower in copy.followers():
+        with client(copy, host=copy.host(follower), **APP) as app:
+            assert app.run("SELECT LENGTH(content) FROM shop.item WHERE id = 1") == [(len(CONTENT),)]
+    copy.delete()
