@@ -11,9 +11,13 @@ from platform_api import probes
 from platform_api.audit import routes as audit
 from platform_api.auth import routes as auth
 from platform_api.auth.access import COOKIE
+from platform_api.backups import location
+from platform_api.backups import routes as backups
 from platform_api.clusters import routes as clusters
 from platform_api.commands import routes as commands
+from platform_api.connection import routes as connection
 from platform_api.console.static import console
+from platform_api.databases import routes as databases
 from platform_api.engines import routes as engines
 from platform_api.events import routes as events
 from platform_api.files import routes as files
@@ -41,6 +45,10 @@ FEATURES = (
     sites,
     projects,
     clusters,
+    connection,
+    backups,
+    location,
+    databases,
     members,
     inside,
     commands,

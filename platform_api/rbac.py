@@ -14,5 +14,13 @@ RULES: list[Json] = [
     {"apiGroups": [""], "resources": ["persistentvolumeclaims"], "verbs": ["get", "list", "delete"]},
     {"apiGroups": [""], "resources": ["pods"], "verbs": ["list"]},
     {"apiGroups": [""], "resources": ["pods/log", "secrets"], "verbs": ["get"]},
+    # Kubernetes cannot limit the creation of an object to one name.
+    {"apiGroups": [""], "resources": ["secrets"], "verbs": ["create"]},
+    {
+        "apiGroups": [""],
+        "resources": ["secrets"],
+        "resourceNames": [names.BACKUP_LOCATION],
+        "verbs": ["patch", "delete"],
+    },
     {"apiGroups": [""], "resources": ["pods/exec"], "verbs": ["get", "create"]},
 ]

@@ -17,6 +17,12 @@ class Deed(StrEnum):
     CANCEL_COMMAND = "CancelCommand"
     OPEN_TERMINAL = "OpenTerminal"
     REVEAL_SECRET = "RevealSecret"
+    ROTATE_PASSWORD = "RotatePassword"
+    RESTORE = "Restore"
+    SET_BACKUP_LOCATION = "SetBackupLocation"
+    DELETE_BACKUP_LOCATION = "DeleteBackupLocation"
+    DELETE_BACKUP = "DeleteBackup"
+    DELETE_DATABASE = "DeleteDatabase"
     DELETE_CLUSTER = "DeleteCluster"
     DELETE_VOLUME = "DeleteVolume"
     DELETE_PROJECT = "DeleteProject"
@@ -25,8 +31,8 @@ class Deed(StrEnum):
 async def record(
     services: Backends, caller: Caller, deed: Deed, project: str, cluster: Json | None = None, **detail: object
 ) -> None:
-    """`cluster` is the resource that the deed concerns."""
-    about = {"cluster": cluster["metadata"]["name"], "cluster_uid": cluster["metadata"]["uid"]} if cluster else {}
+    """`cluster` is the resource that the deed concerns. One that is about to be created has no UID yet."""
+    about = {"cluster": cluster["metadata"]["name"], "cluster_uid": cluster["metadata"].get("uid")} if cluster else {}
     entry = insert(audit).values(actor=caller.username, action=deed.value, project=project, detail=detail, **about)
     async with services.database.begin() as connection:
         await connection.execute(entry)

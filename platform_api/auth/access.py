@@ -100,11 +100,14 @@ async def _platform_admin(caller: SignedIn) -> Caller:
     return caller
 
 
+def require(caller: Caller, grant: Grant, project: str) -> None:
+    if not caller.may(grant, project):
+        raise Problem(403, f"this takes the {grant} grant on project {project}")
+
+
 def _holding(grant: Grant) -> Callable[[Caller, HTTPConnection], Awaitable[Caller]]:
     async def check(caller: SignedIn, connection: HTTPConnection) -> Caller:
-        project = connection.path_params["project"]
-        if not caller.may(grant, project):
-            raise Problem(403, f"this takes the {grant} grant on project {project}")
+        require(caller, grant, connection.path_params["project"])
         return caller
 
     return check

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.writer import Draft, Writer, Written
 from platform_core.kube.kinds import Json
+from platform_core.planner.plan import plan
 from platform_core.planner.situation import Situation
 from platform_core.resources.requests import PREFIX, Acknowledgement, Action, Outcome, Request
 
@@ -45,6 +46,15 @@ def place(
     annotations = draft.resource["metadata"].setdefault("annotations", {})
     annotations[PREFIX + draft.id] = request.model_dump_json(exclude_defaults=True)
     return draft.id
+
+
+def held_by(draft: Draft, id_: str) -> list[str]:
+    """Why a request that names no member would wait."""
+    cluster = draft.cluster
+    if cluster.status.revision is None:
+        return [f"{cluster.name} is not running yet"]
+    answers = plan(draft.engine, cluster, datetime.now(UTC)).status.requests
+    return [ack.message for ack in answers if ack.id == id_ and ack.message]
 
 
 def withdraw(draft: Draft, id_: str) -> None:

@@ -1,16 +1,13 @@
-import base64
-import re
-import shlex
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Header, Response
-from pydantic import StringConstraints, TypeAdapter
 
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Caller, Operator, SignedIn, Viewer
+from platform_api.backups import restore
+from platform_api.clusters import guards
 from platform_api.clusters.lookup import FoundCluster
-from platform_api.clusters.schemas import ClusterBody, ClusterPatch, ClusterView, Connection
-from platform_api.clusters.stored import read_cluster
+from platform_api.clusters.schemas import ClusterBody, ClusterPatch, ClusterView
 from platform_api.clusters.views import cluster_view, cluster_views, etag
 from platform_api.clusters.writer import Draft, Terms, Writer, Written
 from platform_api.engines.catalog import engine_of
@@ -18,20 +15,27 @@ from platform_api.files.inline import InlineFiles
 from platform_api.plans.schemas import Plan
 from platform_api.services import Backends, Services, going
 from platform_api.web.bodies import document, merge_patch, takes, validated
-from platform_api.web.pages import Page, Paging
-from platform_api.web.params import CLUSTER, ClusterName, DryRun, IfMatch, Note, PlanToken, ProjectName, check_match
+from platform_api.web.pages import BY_NAME, Page, Paging
+from platform_api.web.params import (
+    CLUSTER,
+    ClusterName,
+    DryRun,
+    IfMatch,
+    Note,
+    PlanToken,
+    ProjectName,
+    check_address,
+    check_match,
+)
 from platform_api.web.problems import Problem
-from platform_core.db.mirror import Category, PageKey, get_object, list_objects
-from platform_core.kube.kinds import SECRET, Json, cluster_kind
+from platform_core.db.mirror import Category, get_object, list_objects
+from platform_core.kube.kinds import Json, cluster_kind
 from platform_core.resources import names
-from platform_core.resources.spec import DeletionPolicy
 
 router = APIRouter(tags=["clusters"])
 
-_Name = Annotated[str, StringConstraints(pattern=r"^[ -~]*$")]
-_KEY: TypeAdapter[PageKey] = TypeAdapter(tuple[_Name, _Name, _Name])
-_KEPT_BY_PUT = ("config", "members", "paused", "rollout")
-_READ_ONLY = ("status", "site", "stale", "filesPending")
+_KEPT_BY_PUT = ("config", "members", "paused", "rollout", "restore")
+_READ_ONLY = ("status", "site", "stale", "filesPending", "database")
 
 Document = Annotated[Json, Depends(document)]
 
@@ -76,7 +80,7 @@ async def put_cluster(
     response: Response,
     only_new: Annotated[Literal["*"] | None, Header(alias="If-None-Match", description="Only create.")] = None,
 ) -> ClusterView | Plan:
-    """Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused` and `rollout` if not given."""
+    """Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused`, `rollout` and `restore`."""
     body = _envelope(sent, project, name)
     writer = await _writer_for_put(services, caller, project, name, body.kind)
     spec = _spec_of(sent)
@@ -88,6 +92,7 @@ async def put_cluster(
         before = draft.spec
         draft.resource["spec"] = _replaced(before, spec)
         draft.canary_given = "rollout" in spec
+        await restore.complete(writer, draft, before, spec)
         await inline.freeze(draft, before, spec)
         if body.metadata.labels is not None:
             _set_labels(draft, body.metadata.labels)
@@ -130,40 +135,15 @@ async def delete_cluster(
         raise Problem(404, f"project {row.project} has no cluster {row.name}")
     check_match(if_match, etag(live), row.name)
     view = cluster_view(row.site, live, stale=False)
-    async with services.reads.connect() as connection:
-        others = (await list_objects(connection, Category.CLUSTER, projects=[row.project])).items
-    # The status names a new dependent only after the operator's next pass.
-    declared = [other.name for other in others if row.name in other.body.get("spec", {}).get("dependsOn", ())]
-    if dependents := sorted({*view.status.dependents, *declared} - {row.name}):
-        blockers = [f"{dependent} depends on {row.name}" for dependent in dependents]
-        raise Problem(409, f"{'; '.join(blockers)}: delete it, or change its dependsOn, first", blockers=blockers)
+    await guards.refuse_if_owned(kube, live)
+    await guards.refuse_if_depended_on(services, live)
     policy = view.spec.deletion_policy
     if dry_run:
-        fate = "are deleted with it" if policy is DeletionPolicy.DELETE else "stay, until they are deleted on purpose"
-        return Plan.of_field("cluster", row.name, None, f"its volumes and credentials {fate}")
+        return Plan.of_field("cluster", row.name, None, guards.deletion_warning(policy))
     await record(services, caller, Deed.DELETE_CLUSTER, row.project, live, deletionPolicy=policy)
     await kube.delete(kind, row.project, row.name, uid=live["metadata"]["uid"])
     await services.until_row(Category.CLUSTER, live, going)
     return view.deleting()
-
-
-@router.get(f"{CLUSTER}/connection")
-async def get_connection(caller: Operator, found: FoundCluster, services: Services) -> Connection:
-    """Reveals the cluster's credentials, which is audited."""
-    row = found.row
-    async with services.reads.connect() as connection:
-        engine = await engine_of(connection, row.site, row.kind)
-    name = names.credentials_secret(row.name)
-    secret = await services.kube(row.site).find(SECRET, row.project, name)
-    # A Secret of that name may be someone else's, or a deleted namesake's.
-    if secret is None or secret["metadata"].get("labels", {}).get(names.CLUSTER_UID) != row.uid:
-        raise Problem(409, f"{row.name} has no credentials yet: {read_cluster(row.body).status.message or 'it is new'}")
-    await record(services, caller, Deed.REVEAL_SECRET, row.project, row.body, secret=name)
-    values = {key: base64.b64decode(value).decode() for key, value in secret.get("data", {}).items()}
-    variable = re.compile(r'("?)\$(HOST|PORT|USERNAME|PASSWORD|URI)\b\1')
-    command = variable.sub(lambda used: shlex.quote(values[used[2].lower()]), engine.connect)
-    external = row.body.get("status", {}).get("external", [])
-    return Connection.model_validate({**values, "command": command, "external": external})
 
 
 async def _page(
@@ -175,20 +155,17 @@ async def _page(
             Category.CLUSTER,
             site=site,
             projects=caller.visible(project),
-            after=paging.after(_KEY),
+            after=paging.after(BY_NAME),
             limit=paging.limit,
         )
         items = await cluster_views(connection, found.items)
-    return Page(items=items, next=paging.link(_KEY, found.next), cursor=found.cursor)
+    return Page(items=items, next=paging.link(BY_NAME, found.next), cursor=found.cursor)
 
 
 def _envelope(sent: Json, project: str, name: str) -> ClusterBody:
     """All but the spec. What GET adds is ignored, so that its answer can be edited and sent back."""
     body = validated(ClusterBody, {key: value for key, value in sent.items() if key not in (*_READ_ONLY, "spec")})
-    metadata = body.metadata
-    for field, given, addressed in (("name", metadata.name, name), ("namespace", metadata.namespace, project)):
-        if given not in (None, addressed):
-            raise Problem.of_field(f"metadata.{field}", f"the body says {given}, and the address says {addressed}")
+    check_address(body.metadata.namespace, body.metadata.name, project, name)
     return body
 
 

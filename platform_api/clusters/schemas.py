@@ -26,7 +26,7 @@ class Metadata(Model):
 
 
 class ClusterView(Model):
-    """The resource, and three things that only the platform knows."""
+    """The resource, and what only the platform knows."""
 
     api_version: str
     kind: str
@@ -38,6 +38,8 @@ class ClusterView(Model):
     """The site's mirror is behind, so the status may no longer be true."""
     files_pending: bool
     """The saved files differ from those that the cluster runs or is rolling out."""
+    database: str | None
+    """The Database that owns it. What that states is changed there, and that is what is deleted."""
 
     def deleting(self) -> "ClusterView":
         """A deletion shows at once, and also while no operator runs to report it."""
@@ -65,15 +67,3 @@ class ClusterPatch(Input):
 
     metadata: dict[str, Any] | None = None
     spec: dict[str, Any] | None = None
-
-
-class Connection(Model):
-    host: str
-    port: int
-    username: str
-    password: str
-    uri: str
-    command: str
-    """A shell command that connects, from inside the Kubernetes cluster."""
-    external: list[str]
-    """With `spec.expose`: where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do."""

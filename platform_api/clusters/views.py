@@ -10,6 +10,7 @@ from platform_api.engines.catalog import engines_by_kind
 from platform_api.files.versions import Heads, heads_of, present
 from platform_core.db.mirror import Mirrored, list_sites
 from platform_core.kube.kinds import Json
+from platform_core.resources.database import owner_uid
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.revision import content_digest
 from platform_core.resources.status import Phase
@@ -47,6 +48,7 @@ def cluster_view(site: str, resource: Json, *, stale: bool) -> ClusterView:
         site=site,
         stale=stale,
         files_pending=False,
+        database=resource["metadata"]["name"] if owner_uid(resource) else None,
     )
     return view.deleting() if view.metadata.deletion_timestamp else view
 

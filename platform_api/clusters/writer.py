@@ -16,7 +16,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Caller
-from platform_api.clusters import specs
+from platform_api.clusters import guards, specs
 from platform_api.clusters.schemas import ClusterView
 from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_view, cluster_views, etag
@@ -112,6 +112,8 @@ class Writer:
     engine: EngineSpec
     project: str
     name: str
+    for_database: bool = False
+    """It plans a change to the Database that owns the cluster."""
 
     @classmethod
     async def of(cls, services: Backends, caller: Caller, row: Mirrored) -> Self:
@@ -180,6 +182,8 @@ class Writer:
         await edit(draft)
         proposal = await self._propose(before, draft)
         after = proposal.after
+        if not self.for_database:
+            await guards.refuse_what_the_owner_would_undo(kube, proposal)
 
         if terms.dry_run:
             await self._send(proposal, dry_run=True)

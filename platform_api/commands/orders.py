@@ -1,13 +1,11 @@
 """Edits that start and cancel a command. One that cannot begin now is not refused: it waits, until it expires."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from platform_api.audit.trail import Deed
 from platform_api.clusters import requests
 from platform_api.clusters.writer import Draft
 from platform_api.web.problems import Problem
-from platform_core.planner.plan import plan
 from platform_core.resources.engine import Command, EngineSpec
 from platform_core.resources.requests import Action
 
@@ -32,14 +30,7 @@ class Start:
             draft.deeds[Deed.RUN_COMMAND] = {"command": self.command.name, "request": self.id}
         if self.command.irreversible:
             draft.warnings.append(f"{self.command.title}: this cannot be undone")
-        draft.blockers += self._held_by(draft)
-
-    def _held_by(self, draft: Draft) -> list[str]:
-        cluster = draft.cluster
-        if cluster.status.revision is None:
-            return [f"{self.command.title}: {cluster.name} is not running yet"]
-        answers = plan(draft.engine, cluster, datetime.now(UTC)).status.requests
-        return [ack.message for ack in answers if ack.id == self.id and ack.message]
+        draft.blockers += requests.held_by(draft, self.id)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Operator
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.stored import read_cluster
+from platform_api.connection.masking import masked, passwords_of
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
 from platform_api.members.views import pods_of
 from platform_api.services import Services
@@ -71,11 +72,12 @@ async def get_logs(
     # A refusal must come before the headers go out, and a followed log may stay silent for ever: so ask once first.
     async with aclosing(kube.logs(project, member, container, previous=previous, tail=1)) as trial:
         await anext(trial, None)
+    passwords = await passwords_of(kube, found.row)
 
     async def chunks() -> AsyncIterator[bytes]:
         async with aclosing(kube.logs(project, member, container, previous=previous, tail=tail, follow=follow)) as log:
             try:
-                async for chunk in log:
+                async for chunk in masked(log, passwords):
                     yield chunk
             except KubeError as error:
                 yield f"\n[Moorage: the log broke off: {error.message}]\n".encode()

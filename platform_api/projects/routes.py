@@ -19,7 +19,7 @@ from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, get_object, list_objects
 from platform_core.db.records import projects
 from platform_core.kube.client import KubeClient
-from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json, cluster_kind
+from platform_core.kube.kinds import DATABASE, NAMESPACE, POD, PVC, Json, cluster_kind
 from platform_core.resources import names
 from platform_core.resources.base import Input
 
@@ -96,7 +96,7 @@ async def delete_project(
     if namespace is None or not _marked(namespace):
         raise Problem(404, f"there is no project {project}")
     async with services.reads.connect() as connection:
-        kinds = [*map(cluster_kind, await engines_by_kind(connection, found.site)), PVC, POD]
+        kinds = [*map(cluster_kind, await engines_by_kind(connection, found.site)), DATABASE, PVC, POD]
     held = [f"{kind.kind} {item['metadata']['name']}" for kind in kinds for item in await kube.list(kind, project)]
     if held:
         raise Problem(409, f"project {project} is not empty; first delete {', '.join(held[:10])}", blockers=held)

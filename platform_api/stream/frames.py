@@ -8,15 +8,17 @@ import structlog
 from pydantic import ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from platform_api.backups.schemas import BackupView
 from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_views
+from platform_api.databases.schemas import DatabaseView
 from platform_api.engines.catalog import EngineView
 from platform_api.events.schemas import EventView
 from platform_api.nodes.views import node_views
 from platform_api.projects.views import project_views
 from platform_api.rollouts.history import rollouts_of
 from platform_api.sites.schemas import SiteView
-from platform_core.db.mirror import Category, Change, Mirrored, Site, list_objects
+from platform_core.db.mirror import Category, Change, Mirrored, Site, is_stale, list_objects
 from platform_core.resources import names
 from platform_core.resources.base import Model
 
@@ -33,7 +35,8 @@ class StreamFrame(Model):
     """After `resync`, read your lists again: changes were missed. `heartbeat` comes only if it was asked for."""
     group: str | None = None
     kind: str | None = None
-    """A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Project, Engine, Node or Site."""
+    """A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project, Engine, Node
+    or Site."""
     project: str | None = None
     name: str | None = None
     uid: str | None = None
@@ -103,6 +106,10 @@ async def _view(connection: AsyncConnection, row: Mirrored) -> Model | dict[str,
             return (await project_views(connection, [row]))[0]
         case Category.NODE:
             return (await node_views(connection, [row]))[0]
+        case Category.BACKUP:
+            return BackupView.of(row.site, row.body)
+        case Category.DATABASE:
+            return DatabaseView.of(row.site, row.body, stale=await is_stale(connection, row.site))
         case Category.EVENT:
             return EventView.of(row)
         case Category.REVISION:

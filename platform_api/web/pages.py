@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
 from fastapi import Depends, Query, Request
-from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, StringConstraints, TypeAdapter
 
 from platform_api.web.problems import Problem
+from platform_core.db.mirror import PageKey
 from platform_core.resources.base import Model
 
 T = TypeVar("T")
+
+_Name = Annotated[str, StringConstraints(pattern=r"^[ -~]*$")]
+BY_NAME: TypeAdapter[PageKey] = TypeAdapter(tuple[_Name, _Name, _Name])
+"""The key of a list that is in the mirror's own order."""
 
 
 class Page(Model, Generic[T]):

@@ -20,6 +20,12 @@ IfMatch = Annotated[str | None, Header(alias="If-Match", description="The ETag t
 CLUSTER = "/projects/{project}/clusters/{name}"
 
 
+def check_address(given_project: str | None, given_name: str | None, project: str, name: str) -> None:
+    for field, given, addressed in (("name", given_name, name), ("namespace", given_project, project)):
+        if given not in (None, addressed):
+            raise Problem.of_field(f"metadata.{field}", f"the body says {given}, and the address says {addressed}")
+
+
 def check_match(if_match: str | None, etag: str | None, what: str) -> None:
     """`etag` is None for what does not exist. A proxy that compresses makes tags weak, and shells eat quotes."""
     if if_match is None:

@@ -88,6 +88,14 @@ class Problem(Exception):
             [Cause(field=".".join(map(str, (*within, *e["loc"]))) or "body", message=_explain(e)) for e in errors]
         )
 
+    def renamed(self, fields: Mapping[str, str]) -> Self:
+        """The same refusal, for a body that has these fields under other names."""
+        causes = self.document.errors
+        if not any(cause.field in fields for cause in causes):
+            return self
+        moved = [cause.model_copy(update={"field": fields.get(cause.field, cause.field)}) for cause in causes]
+        return self.of_causes(moved, self.document.status)
+
     def response(self, headers: Mapping[str, str] | None = None) -> Response:
         status = self.document.status
         standard = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "2"}}.get(status, {})

@@ -1,0 +1,1 @@
+"""Backups, restoring from them, and where a project keeps them."""

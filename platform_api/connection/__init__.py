@@ -1,0 +1,1 @@
+"""A cluster's credentials: revealing them, rotating them, and keeping them out of its logs."""

@@ -1,0 +1,1 @@
+"""The application developer's short way to a cluster."""
