@@ -23,6 +23,8 @@ from platform_sandbox.stores import S3_USER
 from platform_sandbox.system import run, write_private
 
 _WORKERS = 4
+_GROUP = "projects"
+"""It has the policy. Attaching that to each account would cost four more rounds of Argon2."""
 _POLICY_NAME = "own-backups"
 # One policy serves every project, since an account's folder has the account's name.
 _POLICY = {
@@ -59,7 +61,7 @@ class Locations:
         self._queue = Queue("locations")
         self._served = state.folder.data("locations")
         """A file for each namespace that has had a location, by UID. What an admin does with it then is final."""
-        self._prepared = state.folder.milestone("backup-bucket")
+        self._prepared = state.folder.milestone("backup-policy")
         self._preparing = asyncio.Lock()
 
     async def run(self) -> None:
@@ -83,9 +85,9 @@ class Locations:
             return
         if await self._kube.find(SECRET, project, names.BACKUP_LOCATION) is None:
             location = self._location(project, uid)
-            async with self._preparing:
-                await asyncio.to_thread(self._prepare_bucket)
             await asyncio.to_thread(self._open_account, location)
+            async with self._preparing:  # Only now, since a group begins with its first member.
+                await asyncio.to_thread(self._prepare_bucket)
             metadata = {"namespace": project, "name": names.BACKUP_LOCATION}
             with contextlib.suppress(Conflict):
                 await self._kube.create(SECRET, {"metadata": metadata, "stringData": location.secret_data()})
@@ -110,12 +112,13 @@ class Locations:
             write_private(policy, json.dumps(_POLICY))
             self._mc("mb", "--ignore-existing", f"s3/{BACKUP_BUCKET}")
             self._mc("admin", "policy", "create", "s3", _POLICY_NAME, str(policy))
+            self._mc("admin", "policy", "attach", "s3", _POLICY_NAME, f"--group={_GROUP}")
             self._prepared.touch()
 
     def _open_account(self, location: BackupLocation) -> None:
         keys = f"{location.access_key}\n{location.secret_key.get_secret_value()}\n"
         self._mc("admin", "user", "add", "s3", stdin=keys)
-        self._mc("admin", "policy", "attach", "s3", _POLICY_NAME, f"--user={location.access_key}")
+        self._mc("admin", "group", "add", "s3", _GROUP, location.access_key)
 
     def _mc(self, *arguments: str, stdin: str = "") -> None:
         state = self._state
