@@ -18,6 +18,7 @@ from platform_core.resources.quantity import Amounts, Resources
 
 PORT = 5432
 PATRONI_PORT = 8008
+INTERNAL_ROLE = "moorage"
 STRICT_FROM = 3
 """From this many members on, no commit returns before a replica has it."""
 
@@ -54,6 +55,16 @@ _RULES = FileRules(
             "recovery_min_apply_delay",
             "recovery_target*",
             "synchronous_standby_names",
+        ),
+        *OwnedKey.each(
+            "WAL is archived to the project's backup location while spec.backup is enabled",
+            {
+                "archive_mode": "always",
+                "archive_command": "'/script/engine/archive %p'",
+                "archive_*": None,
+                "restore_command": None,
+                "recovery_end_command": None,
+            },
         ),
         OwnedKey(key="wal_level", matching="(?i)minimal", reason="replicas need at least the level replica"),
         *OwnedKey.each(
@@ -127,8 +138,17 @@ DEFINITION = EngineDefinition(
         Column(metric="lag_bytes", title="Lag", description="The WAL that a replica has yet to replay.", unit="bytes"),
         Column(metric="connections", title="Connections", description="The clients that are connected."),
         Column(metric="timeline", title="Timeline", description="It goes up by one with each promotion."),
+        Column(metric="unarchived", title="Unarchived", description="The WAL segments that wait for the archive."),
     ],
-    capabilities=[Capability.SWITCHOVER, Capability.REBUILD, Capability.SYNCHRONOUS],
+    capabilities=[
+        Capability.SWITCHOVER,
+        Capability.REBUILD,
+        Capability.SYNCHRONOUS,
+        Capability.LIVE_PASSWORD,
+        Capability.BACKUP,
+        Capability.POINT_IN_TIME,
+    ],
+    database="postgresql",
     notices=[
         Notice(
             message="With fewer than three members, PostgreSQL takes commits without a second copy while no replica is"

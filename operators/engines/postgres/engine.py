@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from operators.engines.postgres import judgement, store
-from operators.engines.postgres.definition import DEFINITION, PATRONI_PORT, PORT
+from operators.engines.postgres import judgement, passwords, store
+from operators.engines.postgres.definition import DEFINITION, PATRONI_PORT, PORT, STRICT_FROM
 from operators.engines.postgres.judgement import PostgresSurvey
 from operators.engines.postgres.readings import order, read_server, read_usage
 from operators.images.recipes import BASE, CONDA, Recipe
@@ -74,7 +74,19 @@ class PostgresEngine(Engine[PostgresSurvey]):
     async def measure(self, context: Context, survey: PostgresSurvey) -> Measurements:
         peers = context.reachable
         usages = await asyncio.gather(*(read_usage(context, peer) for peer in peers))
-        return {"member": {p.name: {"connections": u.connections} for p, u in zip(peers, usages, strict=True) if u}}
+        answers = {peer.name: usage for peer, usage in zip(peers, usages, strict=True) if usage}
+        return {"member": {n: {"connections": u.connections, "unarchived": u.unarchived} for n, u in answers.items()}}
+
+    async def set_password(self, context: Context, survey: PostgresSurvey) -> Progress:
+        if survey.primary is None:
+            return Progress(done=False, message="there is no primary to take the password")
+        if len(context.peers) >= STRICT_FROM and not survey.servers[survey.primary].confirmers:
+            return passwords.UNCONFIRMED
+        return await passwords.set_password(context, context.peer(survey.primary))
+
+    def backup_source(self, members: Sequence[MemberStatus]) -> MemberStatus | None:
+        """The primary: a replica may lag by any amount, and cannot end a segment to show that the archive goes on."""
+        return next((member for member in members if member.leader and member.serving), None)
 
     async def hand_over(self, context: Context, survey: PostgresSurvey, member: Peer) -> Progress:
         """It names no candidate, since Patroni would promote that one without asking whether another is ahead."""

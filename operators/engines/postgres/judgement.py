@@ -8,6 +8,8 @@ from operators.engines.postgres.readings import Server
 from operators.runtime.contract import Peer, Report, Survey
 from platform_core.resources.status import Health, Membership, MemberStatus, Verdict
 
+_FAILING = "failing, or over a minute behind; WAL piles up on the volumes, and the primary's log says why"
+
 
 @dataclass(frozen=True, kw_only=True)
 class PostgresSurvey(Survey):
@@ -45,6 +47,8 @@ def survey(peers: Sequence[Peer], servers: Mapping[str, Server]) -> PostgresSurv
         elif peer.address:
             reports[peer.name] = Report(message="its Patroni does not answer; its log says what it waits for")
     facts = {"Commits": _commits(len(peers), servers[primary])} if primary else {}
+    if primary and (archive := servers[primary].archive):
+        facts["WAL archive"] = "current" if archive == "current" else _FAILING
     return PostgresSurvey(reports=reports, facts=facts, servers=servers, primary=primary)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import aiohttp
 import psycopg
 
-from operators.engines.postgres.definition import PATRONI_PORT, PORT
+from operators.engines.postgres.definition import INTERNAL_ROLE, PATRONI_PORT, PORT
 from operators.runtime.contract import ASK_SECONDS, Context, EngineError, Peer
 from platform_core.kube.kinds import Json
 
@@ -39,11 +39,14 @@ class Server:
     """Of a primary: the replicas of which one must confirm each commit."""
     lowered: Mapping[str, int] = field(default_factory=dict)
     """The limits that its file sets lower than it runs with, and the file's values."""
+    archive: str | None = None
+    """While it archives WAL: `current` or `failing`."""
 
 
 @dataclass(frozen=True)
 class Usage:
     connections: int
+    unarchived: int
     limits: Mapping[str, int]
 
 
@@ -73,37 +76,46 @@ async def read_server(context: Context, peer: Peer) -> Server | None:
         voter=bool(said.get("quorum_standby")),
         confirmers=frozenset(each["application_name"] for each in senders if each["sync_state"] == "quorum"),
         lowered={name: int(pending[name]["new_value"]) for name in LIMITS if name in pending},
+        archive=said.get("tags", {}).get("archive"),
+    )
+
+
+async def connect(context: Context, peer: Peer, settings: Mapping[str, str] | None = None) -> psycopg.AsyncConnection:
+    """A query that is cancelled still waits for the server's answer, so TCP must notice a server that is gone."""
+    return await psycopg.AsyncConnection.connect(
+        host=peer.address,
+        port=PORT,
+        dbname="postgres",
+        user=INTERNAL_ROLE,
+        password=context.credentials.internal_password,
+        options=" ".join(f"-c {name}={value}" for name, value in (settings or {}).items()),
+        autocommit=True,
+        keepalives_idle=2,
+        keepalives_interval=1,
+        tcp_user_timeout=4000,
     )
 
 
 async def read_usage(context: Context, peer: Peer) -> Usage | None:
-    clients = """
-        SELECT count(*) FROM pg_stat_activity
+    counts = """
+        SELECT count(*), (SELECT count(*) FROM pg_ls_archive_statusdir() WHERE name LIKE '%.ready')
+        FROM pg_stat_activity
         WHERE backend_type = 'client backend' AND pid <> pg_backend_pid() AND application_name NOT LIKE 'Patroni%'
     """
     try:
-        async with asyncio.timeout(ASK_SECONDS):
-            session = await psycopg.AsyncConnection.connect(
-                host=peer.address,
-                port=PORT,
-                dbname="postgres",
-                user=context.credentials.username,
-                password=context.credentials.password,
-                autocommit=True,
+        async with asyncio.timeout(ASK_SECONDS), await connect(context, peer) as session:
+            ((connections, unarchived),) = await (await session.execute(counts)).fetchall()
+            limits = await session.execute(
+                "SELECT name, setting::int FROM pg_settings WHERE name = ANY(%s)", [list(LIMITS)]
             )
-            async with session:
-                ((connections,),) = await (await session.execute(clients)).fetchall()
-                limits = await session.execute(
-                    "SELECT name, setting::int FROM pg_settings WHERE name = ANY(%s)", [list(LIMITS)]
-                )
-                return Usage(connections, dict(await limits.fetchall()))
+            return Usage(connections, unarchived, dict(await limits.fetchall()))
     except (psycopg.Error, OSError):
         return None
 
 
 async def order(context: Context, peer: Peer, action: str, body: Json) -> None:
     """Patroni answers once it is done, and goes on to the end whatever becomes of this process."""
-    auth = aiohttp.BasicAuth(context.credentials.username, context.credentials.password, "utf-8")
+    auth = aiohttp.BasicAuth(INTERNAL_ROLE, context.credentials.internal_password, "utf-8")
     try:
         async with (
             asyncio.timeout(ORDER_SECONDS),

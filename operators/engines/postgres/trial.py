@@ -46,6 +46,16 @@ def _took_effect(host: str, connection: Mapping[str, str]) -> bool:
         return session.execute("SHOW work_mem").fetchone() == ("4321kB",)
 
 
+def _logs_in(host: str, connection: Mapping[str, str]) -> bool:
+    try:
+        with connect(connection, host) as session:
+            return session.execute("SHOW is_superuser").fetchone() == ("on",)
+    except psycopg.OperationalError as error:
+        if "password authentication failed" in str(error):
+            return False
+        raise
+
+
 def _endangered(connection: Mapping[str, str]) -> list[str]:
     with connect(connection) as session:
         waits_for_none = session.execute("SHOW synchronous_standby_names").fetchone() == ("",)
@@ -58,5 +68,6 @@ TRIAL = Trial(
     harmless_line="work_mem = 4321kB",
     took_effect=_took_effect,
     fatal_line="no_such_setting = on",
+    logs_in=_logs_in,
     endangered=_endangered,
 )

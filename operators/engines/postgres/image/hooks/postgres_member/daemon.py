@@ -12,6 +12,7 @@ from patroni.postgresql.misc import PostgresqlRole, PostgresqlState
 
 from . import volume
 from .kube import ROLE_LABEL, Kube
+from .pulse import Pulse
 
 HAS_SERVED = Path("/tmp/has-served")
 STARTS = 3
@@ -24,7 +25,13 @@ class Member(Patroni):  # type: ignore[misc]  # Patroni is installed only in the
 
     def run(self) -> None:
         self._keep_strict()
+        self._pulse.start()
         super().run()
+
+    @property
+    def tags(self) -> dict[str, object]:
+        """Patroni's REST API shows them, so the operator learns this without a query of its own."""
+        return {**super().tags, **({"archive": self._pulse.state} if self._pulse.state else {})}
 
     def schedule_next_run(self) -> None:
         """Patroni calls this after each round of its loop."""
@@ -72,6 +79,10 @@ class Member(Patroni):  # type: ignore[misc]  # Patroni is installed only in the
         own = self.dcs.cluster and self.dcs.cluster.get_member(self.postgresql.name, fallback_to_leader=False)
         streams = bool(own and own.data.get("replication_state") == "streaming")
         return streams or self.postgresql.role == PostgresqlRole.PRIMARY
+
+    @cached_property
+    def _pulse(self) -> Pulse:
+        return Pulse(lambda: bool(self.postgresql.role == PostgresqlRole.PRIMARY))
 
     @cached_property
     def _kube(self) -> Kube:

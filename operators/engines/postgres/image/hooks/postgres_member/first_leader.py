@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platform_agent.configini import values
 
-from . import volume
+from . import founding, volume
 from .kube import Kube
 from .volume import History
 
@@ -55,7 +55,7 @@ def _look(kube: Kube, given: Mapping[str, str]) -> str | None:
         if given["member.ordinal"] != "0":
             return "the first member founds the cluster" if own.timeline else None
         if not own.timeline and "initialize" not in kube.store("config"):
-            volume.found(given["secret.username"], given["secret.password"])
+            founding.found(given)
         return None
 
     shown = kube.pod_annotations(_ANNOTATION)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from .accounts import INTERNAL
 from .kube import ROLE_LABEL, SCOPE_LABEL
 from .volume import DATA, VOLUME
 
@@ -39,13 +40,18 @@ def configured(name: str) -> str:
     return asked.stdout.strip()
 
 
+def arguments(data: Path, options: Mapping[str, str]) -> list[str]:
+    """To run PostgreSQL without Patroni."""
+    return ["-D", str(data), f"--config-file={_BASE}", *(f"--{name}={value}" for name, value in options.items())]
+
+
 def _patroni(given: Mapping[str, str]) -> dict[str, object]:
     """It has no section `bootstrap`, so Patroni never takes an empty volume for a new cluster."""
     # Addresses, since failover must neither wait for cached names to expire nor depend on DNS.
     family, *_, (address, *_) = socket.getaddrinfo(socket.gethostname(), None)[0]
     host, everywhere = (f"[{address}]", "[::]") if family == socket.AF_INET6 else (address, "0.0.0.0")
-    user = given["secret.username"]
-    login = {"username": user, "password": given["secret.password"]}
+    users = f"{INTERNAL},{given['secret.username']}"
+    login = {"username": INTERNAL, "password": given["secret.internalPassword"]}
     return {
         "name": given["member.name"],
         "scope": given["patroni.scope"],
@@ -68,9 +74,9 @@ def _patroni(given: Mapping[str, str]) -> dict[str, object]:
             "authentication": {"superuser": login, "replication": login},
             "parameters": {"unix_socket_directories": "/tmp"},
             "pg_hba": [
-                f"local all {user} trust",
-                f"host all {user} all scram-sha-256",
-                f"host replication {user} all scram-sha-256",
+                f"local all {users} trust",
+                f"host all {users} all scram-sha-256",
+                f"host replication {INTERNAL} all scram-sha-256",
                 f"include {_CONFIG}/pg_hba.conf",
             ],
             "basebackup": {"checkpoint": "fast"},

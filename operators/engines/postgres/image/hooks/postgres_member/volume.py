@@ -49,15 +49,3 @@ def prepare() -> None:
     running = subprocess.check_output(["postgres", "--version"], text=True).split()[2].partition(".")[0]
     if written != running:
         sys.exit(f"this volume holds data of PostgreSQL {written}, which {running} cannot read; choose a {written}.x")
-
-
-def found(username: str, password: str) -> None:
-    """Beside the data folder, so that a crash leaves either a whole database or none."""
-    draft = VOLUME / "founding"
-    shutil.rmtree(draft, ignore_errors=True)
-    # The built-in collation is the same in every image, so no upgrade of a library puts an index out of order.
-    options = ["--encoding=UTF8", "--locale-provider=builtin", "--locale=C.UTF-8", "--data-checksums"]
-    options += [f"--username={username}", "--pwfile=/dev/stdin", "--auth=scram-sha-256", "--no-instructions"]
-    subprocess.run(["initdb", *options, draft], input=f"{password}\n", text=True, check=True)
-    draft.rename(DATA)
-    note_lead()
