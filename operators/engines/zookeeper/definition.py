@@ -52,6 +52,11 @@ _RULES = FileRules(
         Caution(key="forceSync", matching="no", message="with forceSync=no, a power loss can lose acknowledged writes"),
         Caution(key="skipACL", matching="yes", message="with skipACL=yes, any client can change the membership"),
         Caution(key="autopurge.purgeInterval", matching="0", message="without purging, snapshots fill the volume"),
+        Caution(
+            key="snapshot.compression.method",
+            matching="(?i)snappy",
+            message="backups cannot check a snapshot in snappy, and fail; use gz",
+        ),
     ],
 )
 
@@ -84,7 +89,13 @@ DEFINITION = EngineDefinition(
         Column(metric="znodes", title="Znodes", description="The znodes that it holds."),
         Column(metric="connections", title="Connections", description="The clients that are connected."),
     ],
-    capabilities=[Capability.SWITCHOVER, Capability.MEMBERSHIP, Capability.REBUILD, Capability.SYNCHRONOUS],
+    capabilities=[
+        Capability.SWITCHOVER,
+        Capability.MEMBERSHIP,
+        Capability.REBUILD,
+        Capability.SYNCHRONOUS,
+        Capability.BACKUP,
+    ],
     notices=[
         Notice(
             message="ZooKeeper admits any client that can reach it; protect znodes with ACLs."

@@ -10,6 +10,7 @@ from kazoo.exceptions import (
     ConnectionLoss,
     KazooException,
     NewConfigNoQuorumError,
+    NoAuthError,
     ReconfigInProcessError,
 )
 from kazoo.handlers.threading import KazooTimeoutError
@@ -18,16 +19,31 @@ from operators.engines.zookeeper import judgement
 from operators.engines.zookeeper.definition import CLIENT_PORT, DEFINITION, ELECTION_PORT, QUORUM_PORTS
 from operators.engines.zookeeper.judgement import ZooKeeperSurvey, server_id
 from operators.engines.zookeeper.readings import read_server
+from operators.engines.zookeeper.session import ANSWER_SECONDS, CONFIG_NODE, admit_operator, in_session
 from operators.images.recipes import JVM, MAVEN, Recipe
-from operators.runtime.contract import DONE, Context, Credentials, Engine, EngineError, Peer, PodShape, Progress
-from platform_core.resources.status import MemberStatus, Verdict
+from operators.runtime.contract import (
+    DONE,
+    BackupShape,
+    Context,
+    Credentials,
+    Engine,
+    EngineError,
+    Peer,
+    PodShape,
+    Progress,
+)
+from platform_core.resources.status import Health, MemberStatus, Verdict
 
-RECONFIGURE_SECONDS = 10
+_LOCKED_OUT = (
+    f"the ACL of {CONFIG_NODE} does not admit the operator, and no serving member has the password in the Secret;"
+    " restart a follower"
+)
 
 
 class ZooKeeperEngine(Engine[ZooKeeperSurvey]):
     definition = DEFINITION
     username = "super"
+    backup = BackupShape(reads_volume=True)
 
     def recipe(self, version: str) -> Recipe:
         return Recipe("zookeeper", version, Path(__file__).parent / "image", base=JVM, tools=(MAVEN,))
@@ -49,6 +65,13 @@ class ZooKeeperEngine(Engine[ZooKeeperSurvey]):
     def can_stop(self, survey: ZooKeeperSurvey, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
         return judgement.can_stop(survey, member, others)
 
+    async def bootstrap(self, context: Context, survey: ZooKeeperSurvey) -> Progress:
+        if not (serving := _serving(context, survey)):
+            return Progress(done=False)
+        if await admit_operator(context, serving):
+            return DONE
+        return Progress(done=False, message="no member has let the superuser in yet")
+
     async def hand_over(self, context: Context, survey: ZooKeeperSurvey, member: Peer) -> Progress:
         """A leader whose quorum port changes names the most current follower as its successor, and stays a voter."""
         present = survey.ensemble.voters[server_id(member.ordinal)] if survey.ensemble else None
@@ -65,6 +88,11 @@ class ZooKeeperEngine(Engine[ZooKeeperSurvey]):
         return await _reconfigure(context, survey, leaving=server_id(int(name.rpartition("-")[2])))
 
 
+def _serving(context: Context, survey: ZooKeeperSurvey) -> list[Peer]:
+    serving = {name for name, report in survey.reports.items() if report.health is Health.SERVING}
+    return [peer for peer in context.reachable if peer.name in serving]
+
+
 def _voter(member: Peer, quorum_port: int) -> str:
     return f"server.{server_id(member.ordinal)}={member.host}:{quorum_port}:{ELECTION_PORT}:participant;{CLIENT_PORT}"
 
@@ -75,19 +103,17 @@ async def _reconfigure(
     """It names the version that was observed, so it never applies twice, nor to a membership that nobody checked."""
     if survey.leader is None or survey.ensemble is None:
         raise EngineError("the ensemble has no quorum")
-    login, version = f"{context.credentials.username}:{context.credentials.password}", survey.ensemble.version
-    client = KazooClient(f"{survey.leader.address}:{CLIENT_PORT}", auth_data=[("digest", login)])
+    version = survey.ensemble.version
 
-    def send() -> None:
-        try:
-            client.start(timeout=RECONFIGURE_SECONDS)
-            client.reconfig_async(joining, leaving and str(leaving), None, version).get(timeout=RECONFIGURE_SECONDS)
-        finally:
-            client.stop()
-            client.close()
+    def send(client: KazooClient) -> None:
+        client.reconfig_async(joining, leaving and str(leaving), None, version).get(timeout=ANSWER_SECONDS)
 
     try:
-        await asyncio.to_thread(send)
+        await in_session(context, survey.leader, send)
+    except NoAuthError:  # Someone has replaced the ACL, or the volumes are adopted from a cluster that never got it.
+        if not await admit_operator(context, _serving(context, survey)):
+            raise EngineError(_LOCKED_OUT) from None
+        return Progress(done=False, message=f"the operator has taken back its right to change {CONFIG_NODE}")
     except ConnectionLoss:
         return DONE  # A leader that steps down hangs up. If that was not the cause, the step is planned again.
     except (BadVersionError, NewConfigNoQuorumError, ReconfigInProcessError):

@@ -7,15 +7,43 @@ copy under /data, of which only that pointer is carried from one start to the ne
 import base64
 import hashlib
 import os
+import re
+import shutil
+import sys
+import tarfile
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import IO
 
 from platform_agent import jvm
+from platform_agent.backups import restore
 from platform_agent.configini import values
 
 CONFIG = Path("/config")
 DATA = Path("/data")
 _POINTER = b"dynamicConfigFile="
+_DATABASE = "state/version-2"
+
+
+def install_backup(backup: AbstractContextManager[IO[bytes]], data: Path = DATA) -> None:
+    """A backup has no id, epoch or membership file, so these come out as for any founder."""
+    draft = data / "restoring"
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    with backup as content, tarfile.open(fileobj=content, mode="r|") as archive:
+        for entry in archive:
+            source = archive.extractfile(entry) if entry.isfile() else None
+            if source is None or not re.fullmatch(r"(snapshot|log)\.[0-9a-f]+(\.gz)?", entry.name):
+                sys.exit(f"moorage: cannot restore: {entry.name!r} is no snapshot or transaction log of ZooKeeper")
+            with (draft / entry.name).open("wb") as file:
+                shutil.copyfileobj(source, file)
+                file.flush()
+                os.fsync(file.fileno())
+    if not any(draft.glob("snapshot.*")):
+        sys.exit("moorage: cannot restore: the backup has no snapshot")
+    (data / _DATABASE).parent.mkdir(exist_ok=True)
+    draft.rename(data / _DATABASE)
 
 
 def prepare(given: Mapping[str, str], config: Path = CONFIG, data: Path = DATA) -> Path:
@@ -28,7 +56,7 @@ def prepare(given: Mapping[str, str], config: Path = CONFIG, data: Path = DATA) 
     membership = _last_membership(static)
     if membership is None or f"\nserver.{my_id}=" not in f"\n{membership.read_text()}":
         founding = membership is None and given["cluster.bootstrapped"] != "true"
-        if founding:
+        if founding and not restore.wanted(given):
             # Only with this file does an empty server vote. One whose disk was lost must not: it may have promised
             # writes that it no longer has.
             (state / "initialize").touch()
@@ -74,6 +102,8 @@ def _command(given: Mapping[str, str], static: Path) -> list[str]:
 
 def main() -> None:
     given = values.load()
+    if restore.wanted(given) and not (DATA / _DATABASE).exists():
+        install_backup(restore.stream(given))
     command = _command(given, prepare(given))
     os.execvp(command[0], command)
 
