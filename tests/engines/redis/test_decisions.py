@@ -87,3 +87,25 @@ def test_a_removed_member_that_a_sentinel_remembers_is_a_stranger():
     peers, servers, sentinels = healthy()
     sentinels["b"] = replace(sentinels["b"], sentinels={"a": True, "c": True, "d": False})
     assert judgement.survey(peers, servers, sentinels).strangers == ["d"]
+
+
+def test_upkeep_is_asked_for_wherever_a_server_or_a_sentinel_has_another_password():
+    peers, servers, sentinels = healthy()
+    assert judgement.survey(peers, servers, sentinels).upkeep is None
+
+    servers["b"] = replace(servers["b"], password_current=False)
+    sentinels["c"] = replace(sentinels["c"], password_current=False)
+    survey = judgement.survey(peers, servers, sentinels)
+    assert survey.other_password == [("b", 6379), ("c", 26379)]
+    assert survey.upkeep == "b, c must take the password in the Secret"
+
+
+@pytest.mark.parametrize(
+    ("name", "state", "cluttered"), [("a", {}, ["b"]), ("a", {"dumping": True}, []), ("c", {"in_sync": False}, [])]
+)
+def test_a_sentinel_that_took_a_backup_for_a_replica_is_reset_when_all_is_calm(name, state, cluttered):
+    peers, servers, sentinels = healthy()
+    sentinels["b"] = replace(sentinels["b"], remembers_dump=True)
+    servers[name] = replace(servers[name], **state)
+    survey = judgement.survey(peers, servers, sentinels)
+    assert (survey.cluttered, bool(survey.upkeep)) == (cluttered, bool(cluttered))

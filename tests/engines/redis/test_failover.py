@@ -3,6 +3,8 @@
 import pytest
 from redis import Redis
 
+from operators.engines.redis.trial import TRIAL
+from platform_core.resources import names
 from tests.support.waiting import eventually
 from tests.support.witnesses import Load
 
@@ -79,6 +81,27 @@ def test_a_primary_that_crashes_and_loses_its_disk_is_replaced_with_the_operator
         )
         assert not load.lost() & safe
         eventually(lambda: server(cluster, primary).get("mark") == "1", ignoring=(Exception,))
+
+
+@pytest.mark.conformance
+def test_redis_pods_take_a_new_password_without_the_operator_which_later_removes_a_stray_one(cluster, sandbox):
+    def admitted(connection):
+        return [answer(lambda host=host: TRIAL.logs_in(host, connection)) for host in hosts]
+
+    old, hosts = cluster.connection(), list(map(cluster.host, cluster.pod_uids()))
+    new, stray = old | {"password": "taken by the pods"}, old | {"password": "stray"}
+    with sandbox.stopped("operator"):
+        secret = f"{cluster.core}/secrets/{names.credentials_secret(cluster.name)}"
+        cluster.patch(secret, {"stringData": {"password": new["password"]}})
+        for member in cluster.pod_uids():  # Any change to a pod has the kubelet refresh its mounts.
+            cluster.patch(f"{cluster.core}/pods/{member}", {"metadata": {"annotations": {"refresh": "now"}}})
+        eventually(lambda: all(admitted(new)), timeout=120)
+        assert not any(admitted(old))
+        for port in (6379, 26379):
+            Redis(hosts[0], port, password=new["password"]).execute_command("ACL", "SETUSER", "default", ">stray")
+        assert admitted(stray)[0]
+    eventually(lambda: not any(admitted(stray)))
+    assert all(admitted(new))
 
 
 def test_a_lone_member_keeps_its_data_when_the_log_is_switched_off_and_on(clusters):
