@@ -34,6 +34,12 @@ OBJECTS = [
 ]
 NAME = "茶 🍵 '\\! echo\r\n;\0"
 CONTENT = random.Random(1).randbytes(24 * 2**20)
+# The hook, with a reader that takes the first megabyte and then holds it up until it is told to go on.
+SLOW_BACKUP = """
+{ /script/engine/backup 2>/tmp/said; echo $? >/tmp/code; } | {
+    head --bytes=1M; touch /tmp/begun; until [ -e /tmp/go ]; do sleep 0.2; done; cat
+}
+"""
 
 
 def client(cluster, **instead):
@@ -61,21 +67,68 @@ def check(root, app, host):
     eventually(lambda: app.run("SELECT id FROM shop.tick WHERE source = %s", host), what="the event to run")
 
 
-@pytest.mark.parametrize(("version", "replicas"), [("8.4.2", 2), ("8.0.33", 1)])
-def test_a_restore_has_the_routines_events_views_blobs_and_users(clusters, version, replicas):
-    source = clusters("mysql", f"source-{replicas}")
-    source.create(version=version, replicas=replicas, deletionPolicy="Delete").ready()
-    with client(source) as root:
+@pytest.fixture(scope="module", params=[("8.4.2", 2), ("8.0.33", 1)], ids=["8.4", "8.0"])
+def source(request, clusters):
+    version, replicas = request.param
+    cluster = clusters("mysql", f"source-{replicas}")
+    cluster.create(version=version, replicas=replicas, deletionPolicy="Delete").ready()
+    with client(cluster) as root:
         fill(root)
-    source.backed_up(source.name)
-    source.delete()
+    yield cluster
+    with contextlib.suppress(RuntimeError):
+        cluster.delete()
 
-    copy = clusters("mysql", f"copy-{replicas}")
-    status = copy.create(restore={"backup": source.name}, replicas=replicas, deletionPolicy="Delete").ready()
-    assert status.version == version
+
+@contextlib.contextmanager
+def change_of_schema_during_a_backup(cluster, replica):
+    """The table that is rebuilt is yet to be dumped. Without the lock, mysqldump would fail on it."""
+    cluster.exec(replica, "rm", "-f", "/tmp/begun", "/tmp/go", "/tmp/code")
+    cluster.exec(replica, "sh", "-c", 'setsid sh -c "$0" >/dev/null 2>&1 &', SLOW_BACKUP)
+    eventually(lambda: cluster.exec(replica, "ls", "/tmp/begun"))
+    with client(cluster) as root, client(cluster, host=cluster.host(replica)) as other:
+        root.run("ALTER TABLE shop.tick FORCE, ALGORITHM = COPY")
+        eventually(lambda: "Waiting for backup lock" in repr(other.run("SHOW PROCESSLIST")))
+        root.run("INSERT INTO shop.tick (source) VALUES ('meanwhile')")
+    yield
+    cluster.exec(replica, "touch", "/tmp/go")
+
+
+def outcome(cluster, replica):
+    return eventually(lambda: cluster.exec(replica, "cat", "/tmp/code")), cluster.exec(replica, "cat", "/tmp/said")
+
+
+def test_no_binary_log_has_a_password_after_a_rotation(source):
+    old = source.secrets()
+    assert source.answer(source.request("RotatePassword")).outcome == "Done"
+    search, primary = "cat /data/mysql/binlog.0* >/tmp/logs; grep -acFf - /tmp/logs; rm /tmp/logs", source.leader()
+    assert source.exec(primary, "sh", "-c", search, stdin="ALTER USER") != "0\n"
+    assert source.exec(primary, "sh", "-c", search, stdin="\n".join(old | source.secrets())) == "0\n"
+
+
+def test_a_restore_has_the_routines_events_views_blobs_and_users(source, clusters):
+    source.backed_up(source.name)
+    original = source.status
+    copy = clusters("mysql", f"copy-{original.replicas}")
+    status = copy.create(restore={"backup": source.name}, deletionPolicy="Delete").ready()
+    assert (status.version, status.replicas) == (original.version, original.replicas)
     with client(copy) as root, client(copy, **APP) as app:
         check(root, app, copy.host(copy.leader()))
     for follower in copy.followers():
         with client(copy, host=copy.host(follower), **APP) as app:
             assert app.run("SELECT LENGTH(content) FROM shop.item WHERE id = 1") == [(len(CONTENT),)]
     copy.delete()
+
+
+@pytest.mark.parametrize("source", [("8.4.2", 2)], ids=["8.4"], indirect=True)
+def test_a_backup_outlasts_a_change_of_schema_but_gives_way_to_a_switchover(source):
+    (replica,) = source.followers()
+    with change_of_schema_during_a_backup(source, replica):
+        pass
+    assert outcome(source, replica)[0] == "0\n"
+
+    with change_of_schema_during_a_backup(source, replica):
+        assert source.answer(source.request("Switchover", source.leader())).outcome == "Done"
+        assert source.leader() == replica
+    code, said = outcome(source, replica)
+    assert code == "1\n"
+    assert "the backup gave way" in said

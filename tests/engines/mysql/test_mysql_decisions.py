@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from operators.engines.mysql import judgement
 from operators.engines.mysql.image.hooks.mysql_member import cold_start
+from operators.engines.mysql.image.hooks.mysql_member.backup import reason_to_give_way
 from operators.engines.mysql.image.hooks.mysql_member.force_group import refusal
 from operators.engines.mysql.image.hooks.mysql_member.gtids import Gtids
 from operators.engines.mysql.image.hooks.mysql_member.state import State
@@ -121,6 +122,19 @@ def test_a_primary_that_cannot_commit_does_not_lead(claimant):
 )
 def test_a_member_that_can_never_join_has_failed(outsider, health):
     assert reports(state("a", view={"a": "ONLINE", "b": "ONLINE"}), outsider)["c"].health is health
+
+
+@pytest.mark.parametrize(
+    ("now", "backlogged", "reason"),
+    [
+        (state("c", view=WHOLE), False, None),
+        (state("c", view=WHOLE), True, "the group would soon slow its writes down"),
+        (state("c", view=WHOLE | {"a": "UNREACHABLE"}), False, "the group is changing"),
+        (state("c", view=WHOLE, primary="c", writable=False), False, "it has been elected primary"),
+    ],
+)
+def test_a_backup_holds_a_replica_up_only_while_the_group_does_not_need_it(now, backlogged, reason):
+    assert reason_to_give_way(state("c", view=WHOLE), now, backlogged=backlogged) == reason
 
 
 def test_only_an_earlier_series_is_barred():

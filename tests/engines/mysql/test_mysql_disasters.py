@@ -151,7 +151,8 @@ def test_a_group_that_was_down_waits_for_a_person_when_a_volume_is_lost(cluster)
     assert force(newest, "--accept-loss").returncode == 0
 
 
-def test_the_password_is_in_no_log_status_or_event(cluster, sandbox):
+def test_the_passwords_are_in_no_log_status_or_event(cluster, sandbox):
     logs = [sandbox.kubectl("logs", f"--namespace={cluster.project}", member) for member in cluster.pod_uids()]
     assert all("moorage: online as" in log for log in logs)
-    assert cluster.secret["password"] not in repr([logs, cluster.status, cluster.events(), sandbox.log("operator")])
+    written = repr([logs, cluster.status, cluster.events(), *map(sandbox.log, ("operator-1", "operator-2"))])
+    assert not [secret for secret in cluster.secrets() if secret in written]
