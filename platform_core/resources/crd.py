@@ -11,7 +11,7 @@ from platform_core.resources.base import rule
 from platform_core.resources.engine import Capability, EngineDefinition, EngineSpec, PoolDefinition
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import Resources
-from platform_core.resources.spec import ClusterSpec
+from platform_core.resources.spec import ONLY_WHEN_NEW, ClusterSpec
 from platform_core.resources.status import ClusterStatus
 
 Schema = dict[str, Any]
@@ -90,10 +90,10 @@ def _backup_rules(engine: EngineDefinition) -> list[dict[str, str]]:
         none = f"{engine.title} has no backups"
         disabled = "!has(self.backup) || !self.backup.?enabled.orValue(true)"
         return [rule(disabled, none, ".backup"), rule("!has(self.restore)", none, ".restore")]
-    unchanged = "!has(self.restore) || self.?restore == oldSelf.?restore"
+    not_added = "!has(self.restore) || has(oldSelf.restore)"
     alone = "!has(self.restore) || !self.?adoptVolumes.orValue(false)"
     return [
-        rule(unchanged, "a restore makes a new cluster; this one keeps its data", ".restore"),
+        rule(not_added, ONLY_WHEN_NEW, ".restore"),
         rule(alone, "a cluster starts from a backup or from adopted volumes, not both", ".restore"),
     ]
 

@@ -14,6 +14,7 @@ from platform_core.resources.schedule import FIVE_FIELDS, Schedule
 
 MAX_REPLICAS = 200
 MAX_INLINE_FILES = 500
+ONLY_WHEN_NEW = "a restore makes a new cluster, and cannot be added or changed later"
 
 Replicas = Annotated[StrictInt, Field(ge=0, le=MAX_REPLICAS)]
 ObjectName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
@@ -154,6 +155,10 @@ class BackupPlan(Input):
 
 class RestoreSpec(Input):
     """The backup that a new cluster starts from. It also gives the version, size and config that the spec omits."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"x-kubernetes-validations": [dict(rule("self == oldSelf", ONLY_WHEN_NEW))]}
+    )
 
     backup: BackupName
     time: (

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from platform_core.resources.spec import PausableStep
-from tests.planner.world import World
+from tests.planner.world import ENGINE, RESTARTS_FOR_A_PASSWORD, World
 
 MEMBER = st.integers(0, 6)
 
 
 class AnyOrderOfEvents(RuleBasedStateMachine):
-    @initialize(replicas=st.integers(1, 5), formed=st.booleans())
-    def create(self, replicas, formed):
-        self.world = World(replicas=replicas)
+    @initialize(replicas=st.integers(1, 5), formed=st.booleans(), live=st.booleans())
+    def create(self, replicas, formed, live):
+        self.world = World(ENGINE if live else RESTARTS_FOR_A_PASSWORD, replicas=replicas)
         self.world.reconcile()
         if formed:
             self.world.settle()
@@ -75,6 +75,10 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
         if self.world.members[self.name(member)].pod:
             self.world.request(action, self.name(member), force=force)
 
+    @rule()
+    def rotate(self):
+        self.world.rotate()
+
     @rule(paused=st.booleans(), steps=st.lists(st.sampled_from(PausableStep), max_size=2, unique=True))
     def pause(self, paused, steps):
         self.world.change(paused=paused, pausedSteps=steps)
@@ -96,6 +100,7 @@ class AnyOrderOfEvents(RuleBasedStateMachine):
         assert status.phase == "Ready", (status.message, status.waiting)
         assert len(status.members) == status.updated_replicas == world.spec.replicas
         assert all(ack.outcome != "Waiting" for ack in status.requests)
+        assert status.password.applied == world.secret.wanted
         assert world.reconcile() == []
         assert world.status == status
 

@@ -17,7 +17,7 @@ from platform_core.resources.quantity import Amounts, Resources
 from platform_core.resources.requests import Request
 from platform_core.resources.revision import Pin, PoolRevision, RevisionSummary, content_digest
 from platform_core.resources.spec import ClusterSpec, RunState
-from platform_core.resources.status import ClusterStatus, Health, Membership, MemberStatus, PodFacts, Verdict
+from platform_core.resources.status import ClusterStatus, Health, Membership, MemberStatus, Password, PodFacts, Verdict
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 POOL = PoolDefinition(name="node", resources=Resources(limits=Amounts(memory="1Gi")), min_memory="128Mi")
@@ -32,6 +32,9 @@ ENGINE = EngineSpec(
     files={},
     capabilities=list(Capability),
     connect="",
+)
+RESTARTS_FOR_A_PASSWORD = ENGINE.model_copy(
+    update={"capabilities": [each for each in Capability if each is not Capability.LIVE_PASSWORD]}
 )
 
 
@@ -65,6 +68,8 @@ class World:
         self.members, self.requests, self.revisions = {}, {}, []
         self.status, self.leader, self.now = ClusterStatus(), None, NOW
         self.taken = []
+        self.secret = Password(wanted="first")
+        self.rotations = []
         self._uids = (f"uid-{number}" for number in itertools.count())
         self.change(**spec)
 
@@ -84,6 +89,11 @@ class World:
         id_ = f"request-{len(self.requests)}"
         expires = self.now + timedelta(minutes=10)
         self.requests[id_] = Request(action=action, member=name, pod_uid=pod and pod.uid, expires=expires, **fields)
+        return id_
+
+    def rotate(self):
+        id_ = f"request-{len(self.requests)}"
+        self.requests[id_] = Request(action="RotatePassword", expires=self.now + timedelta(minutes=10))
         return id_
 
     def answer(self, id_):
@@ -134,7 +144,11 @@ class World:
     def reconcile(self, crash_before_deleting=False):
         self._settle_revision()
         members = [self._see(member) for member in sorted(self.members.values(), key=lambda m: (m.pool, m.ordinal))]
-        cluster = replace(self.cluster(), status=self.status.model_copy(update={"members": members}))
+        password = self.secret.model_copy(
+            update={"applied": self.status.password.applied if self.status.password else "first"}
+        )
+        seen = {"members": members, "password": password}
+        cluster = replace(self.cluster(), status=self.status.model_copy(update=seen))
         planned = plan(self.engine, cluster, self.now)
         self.status = summarize(self.engine, cluster, planned, self.now)
         taken = [*planned.steps, *filter(None, [planned.exclusive])]
@@ -244,6 +258,15 @@ class World:
                 self.status = self.status.model_copy(update={"prepared_revision": step.revision})
             case steps.FinishRollout():
                 self.status = self.status.model_copy(update={"stable_revision": step.revision})
+            case steps.NewPassword():
+                assert step.request not in self.rotations, "one request made two passwords"
+                self.rotations.append(step.request)
+                self.secret = Password(wanted=f"after {step.request}", request=step.mark)
+            case steps.SetPassword() if not crash_before_deleting:
+                stale = [m.name for m in self.members.values() if m.up and m.pod.pin.password not in (None, step.stamp)]
+                assert all(self.spec.member(name).state is not RunState.RUNNING for name in stale), "the old one works"
+                applied = self.status.password.model_copy(update={"applied": step.stamp})
+                self.status = self.status.model_copy(update={"password": applied})
             case steps.Create():
                 founder = not self.status.bootstrapped
                 self.members[step.member] = Member(
