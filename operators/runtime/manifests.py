@@ -8,9 +8,11 @@ from pathlib import Path
 
 import yaml
 
+from operators.runtime import databases
 from operators.runtime.catalog import engines
 from platform_core.kube.kinds import Json
 from platform_core.resources import crd, names
+from platform_core.resources.database_crd import database_crd
 
 _READ = ["get", "list", "watch"]
 _OWN = [*_READ, "create", "patch", "delete"]
@@ -35,12 +37,21 @@ OPERATOR_RULES = [
     _rule("apps", ["controllerrevisions"], [*_READ, "create", "delete"]),
     _rule("policy", ["poddisruptionbudgets"], _OWN),
     _rule("rbac.authorization.k8s.io", ["roles", "rolebindings"], _OWN),
+    *databases.rules(_PLURALS),
 ]
 
 
 def definitions() -> list[Json]:
     clusters = [crd.cluster_crd(engine.definition, engine.spec_model) for engine in engines().values()]
-    return [crd.engine_crd(), crd.member_crd(), crd.backup_crd(), *clusters, *crd.admission_policies(_PLURALS)]
+    database = database_crd(engine.definition for engine in engines().values())
+    return [
+        crd.engine_crd(),
+        crd.member_crd(),
+        crd.backup_crd(),
+        database,
+        *clusters,
+        *crd.admission_policies(_PLURALS),
+    ]
 
 
 class _Dumper(yaml.SafeDumper):

@@ -8,6 +8,7 @@ from operators.runtime.backups.finder import Finder
 from operators.runtime.backups.reconciler import BackupReconciler
 from operators.runtime.caches import deleting, dependencies, label
 from operators.runtime.cluster import ClusterReconciler
+from operators.runtime.databases import Databases
 from operators.runtime.hosting import Hosting
 from operators.runtime.member import MemberReconciler
 from operators.runtime.metrics import EngineMetrics
@@ -25,6 +26,8 @@ class Term:
     def __init__(self, hosting: Hosting) -> None:
         self._hosting = hosting
         self._caches = hosting.caches
+        self._databases = Databases(hosting)
+        self._informers = [*self._caches.informers, *self._databases.informers]
         name = hosting.published.name
         self._clusters, self._members, self._catalog, self._backups, self._locations = (
             Queue(f"{name}/{what}") for what in ("clusters", "members", "catalog", "backups", "locations")
@@ -32,16 +35,16 @@ class Term:
 
     @property
     def healthy(self) -> bool:
-        return all(informer.healthy for informer in self._caches.informers)
+        return all(informer.healthy for informer in self._informers)
 
     async def run(self) -> None:
         metrics = EngineMetrics(self._hosting.engine)
         REGISTRY.register(metrics)
         try:
             async with asyncio.TaskGroup() as tasks:
-                for informer in self._caches.informers:
+                for informer in self._informers:
                     tasks.create_task(informer.run())
-                for informer in self._caches.informers:
+                for informer in self._informers:
                     await informer.synced.wait()
                 self._subscribe()
                 clusters = ClusterReconciler(self._hosting, self._clusters, metrics)
@@ -49,6 +52,7 @@ class Term:
                 tasks.create_task(self._members.run(MemberReconciler(self._hosting), MEMBER_WORKERS))
                 tasks.create_task(self._backups.run(BackupReconciler(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._locations.run(Finder(self._hosting), BACKUP_WORKERS))
+                tasks.create_task(self._databases.run())
                 tasks.create_task(self._catalog.run(self._publish, 1))
         finally:
             REGISTRY.unregister(metrics)
