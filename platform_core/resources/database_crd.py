@@ -62,7 +62,7 @@ def _engine_rules(engine: EngineDefinition) -> Iterator[dict[str, Any]]:
     spellings = {version.rsplit(".", cut)[0] for version in versions for cut in range(version.count(".") + 1)}
     # An admin's own versions have a + in them, and the operator checks those. One that a release has dropped stays.
     known = f"self.version in {json.dumps(sorted(spellings))} || self.version.contains('+')"
-    unchanged = "oldSelf.hasValue() && oldSelf.value().?version == self.?version"
+    unchanged = "oldSelf.?version.orValue('') == self.version"
     refusal = f"{engine.title} has no such version; choose {', '.join(versions)}"
     yield {**rule(f"!has(self.version) || {known} || ({unchanged})", refusal, ".version"), "optionalOldSelf": True}
 
