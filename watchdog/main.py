@@ -12,6 +12,7 @@ from platform_core.kube.client import KubeClient
 from platform_core.kube.lease import lead, process_identity
 from platform_core.logs import configure_logging
 from platform_core.settings import BusSettings, PartSettings
+from watchdog.scheduler import Scheduler
 from watchdog.term import Limits, Term
 from watchdog.writer import Writer
 
@@ -41,7 +42,10 @@ async def run(settings: WatchdogSettings, limits: Limits) -> None:
         term = Term(kube, Writer(database, settings.site, identity), announcer, limits)
         try:
             with LEADING.track_inprogress():
-                await term.run()
+                async with asyncio.TaskGroup() as duties:
+                    scheduling = duties.create_task(Scheduler(kube, limits.watch_seconds).run())
+                    await term.run()
+                    scheduling.cancel()
         finally:
             term = None
 

@@ -1,4 +1,4 @@
-"""All that the watchdog may do. It reads no Secret, and writes nothing but its Lease."""
+"""All that the watchdog may do. It reads no Secret, and writes nothing but its Lease and scheduled Backups."""
 
 from platform_core.kube.kinds import Json
 from platform_core.resources import names
@@ -14,6 +14,7 @@ WATCH_RULES: list[Json] = [
     {"apiGroups": ["apps"], "resources": ["controllerrevisions"], "verbs": _FOLLOW},
     # Any engine may be installed later, with a kind of its own.
     {"apiGroups": [names.GROUP], "resources": ["*"], "verbs": _FOLLOW},
+    {"apiGroups": [names.GROUP], "resources": ["backups"], "verbs": ["create"]},
 ]
 
 LEASE_RULES: list[Json] = [

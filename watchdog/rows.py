@@ -16,6 +16,8 @@ from platform_core.resources import names
 MAX_NAME = 253
 MAX_MESSAGE = 4096
 
+CLUSTER_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Cluster")
+
 HISTORY = (Category.REVISION, Category.EVENT)
 """These stay in the mirror after Kubernetes has dropped them, for as long as their cluster exists."""
 

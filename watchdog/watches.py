@@ -1,7 +1,6 @@
 """One watch for each mirrored kind. Together they keep the backlog equal to "Kubernetes minus the mirror"."""
 
 import asyncio
-import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -22,7 +21,6 @@ log = structlog.get_logger()
 
 _ALWAYS = (rows.PROJECTS, rows.NODES, rows.PODS, rows.VOLUMES, rows.REVISIONS, rows.BACKUPS, rows.DATABASES)
 _SUBJECTS = (Category.CLUSTER, Category.POD, Category.VOLUME)
-_CLUSTER_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Cluster")
 
 
 class Watches:
@@ -57,7 +55,7 @@ class Watches:
 
     def _follow_engine(self, engine: Json) -> None:
         kind = engine.get("spec", {}).get("kind", "")
-        if _CLUSTER_KIND.fullmatch(kind):
+        if rows.CLUSTER_KIND.fullmatch(kind):
             self._follow(rows.clusters_of(kind))
         else:
             log.warning("ignoring an Engine whose kind is no cluster's", engine=engine["metadata"]["name"], kind=kind)

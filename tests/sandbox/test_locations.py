@@ -103,7 +103,7 @@ def test_what_an_admin_sets_or_removes_stays_so(sandbox, kube, namespace, projec
     assert kube.get(secret_path(emptied)).status_code == 404
 
 
-@pytest.mark.conformance
+@pytest.mark.slow
 def test_a_new_project_of_an_old_name_gets_the_old_folder_and_new_keys(kube, projects):
     project = projects("-again")
     old = location_of(kube, project)

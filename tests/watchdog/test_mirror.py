@@ -9,6 +9,7 @@ from platform_core.db import mirror
 from platform_core.db.mirror import Category, CursorTooOld
 from platform_core.kube import kinds
 from platform_core.resources import names
+from platform_core.resources.backup import BackupSpec, new_backup
 from tests.support.waiting import eventually_async
 from tests.watchdog.world import SOME_CLUSTER
 from watchdog.term import Limits
@@ -39,6 +40,29 @@ async def test_what_moorage_manages_is_mirrored_with_only_the_allowed_fields(wor
     assert found[Category.VOLUME]["data-orders-main-0"].cluster_uid == cluster["metadata"]["uid"]
     assert found[Category.REVISION]["orders-1"].body["data"] == {"number": 1}
     assert "hunter2" not in repr(found)
+
+
+async def test_a_backup_outlives_its_cluster_and_a_cluster_shows_its_owner(world):
+    await world.install_engine()
+    # Not a Database, whose operator would act on it. The owner's kind makes no difference to the mirror.
+    owner = await world.kube.create(kinds.CONFIG_MAP, {"metadata": {"namespace": world.project, "name": "owner"}})
+    reference = {"apiVersion": "v1", "kind": "ConfigMap", "name": "owner", "uid": owner["metadata"]["uid"]}
+    uid = (await world.cluster("orders", ownerReferences=[reference]))["metadata"]["uid"]
+    backup = new_backup("nightly", world.project, BackupSpec(cluster="orders"), world.engine, uid)
+    await world.kube.create(kinds.BACKUP, backup)
+
+    async with world.watchdog(Limits(heartbeat_seconds=0.1, chore_seconds=0.01)):
+        clusters = await world.shows(Category.CLUSTER, "orders")
+        assert clusters["orders"].body["metadata"]["ownerReferences"] == [reference]
+        await world.revision("orders-1", clusters["orders"].body, {"number": 1})
+        await world.shows(Category.REVISION, "orders-1")
+        await world.delete(world.kind, "orders")
+        await world.shows(Category.REVISION)
+
+        row = (await world.mirrored(Category.BACKUP))["nightly"]
+        assert (row.cluster_uid, row.body["spec"], row.body["metadata"]["generation"]) == (uid, backup["spec"], 1)
+        await world.delete(kinds.BACKUP, "nightly")
+        await world.shows(Category.BACKUP)
 
 
 async def test_a_list_and_the_changes_after_its_cursor_give_the_present(world):

@@ -31,6 +31,20 @@ async def get(port, path):
         return await client.get(f"http://127.0.0.1:{port}{path}")
 
 
+def engine_spec(name, kind):
+    return EngineSpec(
+        name=name,
+        title="Test",
+        description="",
+        kind=kind,
+        versions=[{"version": "1"}],
+        default_version="1",
+        pools=[{"name": "main", "resources": {}, "minMemory": "1Mi"}],
+        files={},
+        connect="",
+    )
+
+
 class World:
     def __init__(self, sandbox, kube, project, database, database_url):
         self.kube, self.project, self.database = kube, project, database
@@ -68,18 +82,7 @@ class World:
             yield port
 
     async def publish_engine(self):
-        pool = {"name": "main", "resources": {}, "minMemory": "1Mi"}
-        spec = EngineSpec(
-            name=self.engine,
-            title="Test",
-            description="",
-            kind=self.kind.kind,
-            versions=[{"version": "1"}],
-            default_version="1",
-            pools=[pool],
-            files={},
-            connect="",
-        )
+        spec = engine_spec(self.engine, self.kind.kind)
         await self.kube.create(kinds.ENGINE, {"metadata": {"name": self.engine}, "spec": spec.wire()})
 
     async def install_crd(self):
