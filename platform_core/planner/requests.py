@@ -43,7 +43,10 @@ def steps(situation: Situation) -> Iterator[Proposal]:
                 blockers = member.can_stop.blockers
             case _:
                 continue
-        yield gate.admit(situation, member, step, blockers, force=request.force)
+        if reason := _alone(situation, request.action, member):
+            yield Wait(action=step.action, member=name, reasons=[reason])
+        else:
+            yield gate.admit(situation, member, step, blockers, force=request.force)
 
 
 def _rebuilding(member: MemberStatus) -> bool:
@@ -117,27 +120,34 @@ def _settled(situation: Situation, id_: str, request: Request) -> tuple[Outcome,
         return Outcome.DONE, ""
     past_refusing = begun and (request.action is Action.SWITCHOVER or _rebuilding(member))
     refusal = None if past_refusing else _refusal(situation, request.action, member)
+    # Once a request is taken on, it waits for a peer. Its own handover leaves a moment in which none serves.
+    if not any(ack.id == id_ for ack in situation.status.requests):
+        refusal = refusal or _alone(situation, request.action, member)
     return (Outcome.REFUSED, refusal) if refusal else None
 
 
 def _refusal(situation: Situation, action: Action, member: MemberStatus) -> str | None:
     """What no force overrides."""
     title = situation.engine.title
-    alone = not any(peer.serving for peer in situation.peers(member))
     match action:
         case Action.SWITCHOVER if not situation.can(Capability.SWITCHOVER):
             return f"{title} cannot hand over; restart the leader instead"
         case Action.SWITCHOVER if not member.leader:
             return f"{member.name} does not lead"
-        case Action.SWITCHOVER if alone:
-            return f"no other member is serving, so none can take over from {member.name}"
         case Action.REBUILD if not situation.can(Capability.REBUILD):
             return f"{title} cannot rebuild a member from its peers"
-        case Action.REBUILD if alone:
-            return f"no other member is serving, so {member.name} may hold the last copy of the data"
         case Action.REBUILD:
             return member.can_stop.no_rebuild
     return None
+
+
+def _alone(situation: Situation, action: Action, member: MemberStatus) -> str | None:
+    """No force overrides this either."""
+    if action is Action.RESTART or action is Action.FORCE or any(peer.serving for peer in situation.peers(member)):
+        return None
+    if action is Action.SWITCHOVER:
+        return f"no other member is serving, so none can take over from {member.name}"
+    return f"no other member is serving, so {member.name} may hold the last copy of the data"
 
 
 def _pending(situation: Situation, id_: str, request: Request, proposals: list[Proposal]) -> tuple[Outcome, str]:

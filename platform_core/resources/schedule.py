@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
@@ -50,7 +50,9 @@ class Schedule:
     def due(self, after: datetime, now: datetime) -> datetime | None:
         """The last slot that is later than `after` and has come. So any number of missed slots make one."""
         slots = self._slots(now + timedelta(seconds=1), reverse=True)
-        slot = next((slot for slot in slots if slot <= now), None)
+        if slot := next((slot for slot in slots if slot <= now), None):
+            # Going back from the hour that a clock repeats skips what was due in its first pass.
+            slot = max([slot, *takewhile(lambda later: later <= now, self._slots(slot))])
         return slot if slot and slot > after else None
 
     def _slots(self, start: datetime, *, reverse: bool = False) -> Iterator[datetime]:

@@ -154,3 +154,14 @@ def test_the_budget_is_closed_while_no_member_may_stop_and_open_for_a_lone_membe
     budget = with_one_stopped().status.budgets["node"]
     assert (budget.min_available, budget.closed_because) == (3, ["the quorum would be lost"])
     assert running(replicas=1).status.budgets["node"].min_available == 0
+
+
+def test_a_rebuild_that_was_taken_on_waits_out_a_moment_in_which_no_peer_serves_even_if_forced():
+    world = running()
+    request = world.request("Rebuild", "c-node-0", force=True)
+    assert [step.action for step in world.reconcile()] == ["HandOver"]
+    for peer in ("c-node-1", "c-node-2"):
+        world.lose_pod(peer)
+    assert world.reconcile() == []
+    assert (world.answer(request).outcome, "last copy" in world.answer(request).message) == ("Waiting", True)
+    assert ("Rebuild", "c-node-0") in world.settle()
