@@ -123,7 +123,7 @@ class Locations:
     def _mc(self, *arguments: str, stdin: str = "") -> None:
         state = self._state
         server = state.s3_url.replace("://", f"://{S3_USER}:{state.passwords.s3}@")
-        command = [state.tools.s3_client, f"--config-dir={state.folder.data('mc')}", *arguments]
+        command = [str(state.tools.s3_client), f"--config-dir={state.folder.data('mc')}", *arguments]
         run(*command, stdin=stdin, env={"MC_HOST_s3": server, "HOME": str(state.folder.data("home"))}, timeout=20)
 
 
