@@ -112,6 +112,7 @@ def test_the_wheel_alone_serves_the_console_without_nodes(user, tmp_path):
     assert "<script" in user.get("/").text
     assert user.get("/api/v1/projects/demo/clusters/cache").json()["kind"] == "RedisCluster"
     assert "cache" in user.run("exec", "--", "kubectl", "get", "redisclusters", "--namespace=demo")
+    user.run("exec", "--", "kubectl", "wait", "--for=create", "secret/moorage-backups", "--namespace=demo")
 
     user.run("down")
     user.run("up", "--nodes=0")
