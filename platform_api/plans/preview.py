@@ -14,6 +14,7 @@ from platform_core.resources import names
 from platform_core.resources.base import fingerprint
 from platform_core.resources.cluster import Cluster, resolve_pools
 from platform_core.resources.engine import EngineSpec
+from platform_core.resources.spec import BackupPlan
 
 MAX_RENDERED_BYTES = 4 * 2**20
 _NEW_POD = ("Replace", "Rebuild")
@@ -109,5 +110,8 @@ def _shown(resource: Json | None) -> Json:
     if resource is None:
         return {}
     spec = resource.get("spec", {})
+    if "backup" in spec:
+        # A schedule of nothing but defaults is stored as {}, which would show as no change.
+        spec = {**spec, "backup": BackupPlan().wire() | spec["backup"]}
     rollout = {key: value for key, value in spec.get("rollout", {}).items() if key != "id"}
     return {"spec": {**spec, "rollout": rollout}, "metadata.labels": resource["metadata"].get("labels", {})}

@@ -1,5 +1,6 @@
 """What the API's tests share."""
 
+import base64
 import json
 import secrets
 from contextlib import contextmanager
@@ -90,3 +91,16 @@ def frames_until(stream, last):
     while not last(frames[-1]):
         frames.append(json.loads(stream.recv(timeout=60)))
     return frames
+
+
+def location_of(sandbox, project):
+    """The backup location that the sandbox gives each project, with its secret key, as a PUT takes it."""
+
+    def read():
+        return sandbox.get("secret", "moorage-backups", f"--namespace={project}")["data"]
+
+    return {key: base64.b64decode(value).decode() for key, value in eventually(read, timeout=60).items()}
+
+
+def database(project, name, **spec):
+    return {"apiVersion": "v1", "kind": "Database", "metadata": {"name": name, "namespace": project}, "spec": spec}

@@ -22,7 +22,7 @@ def browser(sandbox):
 @pytest.fixture
 def console(browser, sandbox, tmp_path):
     """A fresh browser. The test fails if it reports an error; its last view is left in the test's folder."""
-    options = {"locale": "en-US", "viewport": {"width": 1440, "height": 900}}
+    options = {"locale": "en-US", "timezone_id": "UTC", "viewport": {"width": 1440, "height": 900}}
     clipboard = ["clipboard-read", "clipboard-write"]
     with browser.new_context(base_url=sandbox.url, permissions=clipboard, **options) as context:
         context.set_default_timeout(_WAIT)

@@ -19,6 +19,12 @@ export class ApiError extends Error {
     return new ApiError({ status: this.status, detail: this.message, errors });
   }
 
+  /** The same refusal, for a form that has these fields under a prefix. */
+  under(prefix: string) {
+    const errors = this.errors.map((cause) => ({ ...cause, field: prefix + cause.field }));
+    return new ApiError({ status: this.status, detail: this.message, errors });
+  }
+
   /** Whether asking again could give another answer. */
   get passing() {
     return this.status === 0 || this.status >= 500;

@@ -6,8 +6,9 @@ export const keys = {
   engines: ['live', 'engines'],
   projects: ['live', 'projects'],
   nodes: ['live', 'nodes'],
+  backups: ['live', 'backups'],
   volumes: (project: string) => ['live', 'volumes', project],
-  of: (clusterUid: string, part: 'members' | 'events' | 'files' | 'rollouts') => ['live', clusterUid, part],
+  of: (clusterUid: string, part: 'members' | 'events' | 'files' | 'rollouts' | 'backups') => ['live', clusterUid, part],
   metrics: (clusterUid: string) => ['metrics', clusterUid],
   /** All that the stream keeps fresh by having it read again. */
   live: ['live'],

@@ -3,6 +3,7 @@ import type { components } from './schema';
 export type Schemas = components['schemas'];
 
 export type Cluster = Schemas['ClusterView'];
+export type Backup = Schemas['BackupView'];
 export type Engine = Schemas['EngineView'];
 export type Member = Schemas['MemberView'];
 export type Plan = Schemas['Plan'];

@@ -295,7 +295,7 @@ export interface paths {
         get: operations["getCluster"];
         /**
          * Put Cluster
-         * @description Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused` and `rollout` if not given.
+         * @description Creates or replaces, from JSON or YAML. It keeps `config`, `members`, `paused`, `rollout` and `restore`.
          */
         put: operations["putCluster"];
         post?: never;
@@ -331,6 +331,226 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/connection/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rotate Password
+         * @description Gives the clients a new password, and ends the old one. Until that is done, a repeat answers for this request.
+         */
+        post: operations["rotatePassword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Backups
+         * @description Newest first, with those of deleted clusters.
+         */
+        get: operations["listBackups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Project Backups */
+        get: operations["listProjectBackups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Cluster Backups
+         * @description Newest first. Those of a deleted namesake are not among them.
+         */
+        get: operations["listClusterBackups"];
+        put?: never;
+        /**
+         * Back Up
+         * @description Without a name, it answers with the one that was asked for earlier, while that waits or runs.
+         */
+        post: operations["backUp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/backups/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Backup */
+        get: operations["getBackup"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Backup
+         * @description Destroys its data, or cancels it. A cluster's last good backup takes `force`.
+         */
+        delete: operations["deleteBackup"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/backups/{name}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Backup
+         * @description Makes a new cluster with the backup's data, version, size and config. It never changes one that exists.
+         */
+        post: operations["restoreBackup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Next Runs
+         * @description The next three runs of a schedule that is not set yet.
+         */
+        get: operations["nextRuns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/backup-location": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Backup Location */
+        get: operations["getBackupLocation"];
+        /**
+         * Put Backup Location
+         * @description Saves it only once the keys have written, listed, read and deleted an object there. A dry run tries none.
+         */
+        put: operations["putBackupLocation"];
+        post?: never;
+        /**
+         * Delete Backup Location
+         * @description Nothing in the bucket is deleted. The answer is what it was, or null if that could not be read.
+         */
+        delete: operations["deleteBackupLocation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/databases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Databases
+         * @description By project and name.
+         */
+        get: operations["listDatabases"];
+        put?: never;
+        /**
+         * Create Database
+         * @description 201 if this request made it, and 200 if it exists with that spec already.
+         */
+        post: operations["createDatabase"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/databases/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Database */
+        get: operations["getDatabase"];
+        /**
+         * Put Database
+         * @description Creates or replaces. A field that it omits stays on the cluster as it is.
+         */
+        put: operations["putDatabase"];
+        post?: never;
+        /**
+         * Delete Database
+         * @description With its cluster. Volumes and credentials stay, unless `deletionPolicy` is `Delete`; backups always do.
+         */
+        delete: operations["deleteDatabase"];
+        options?: never;
+        head?: never;
+        /**
+         * Patch Database
+         * @description A merge patch of the spec and the labels, as JSON or YAML.
+         */
+        patch: operations["patchDatabase"];
         trace?: never;
     };
     "/api/v1/projects/{project}/clusters/{name}/members": {
@@ -802,7 +1022,7 @@ export interface components {
          * Action
          * @enum {string}
          */
-        Action: "Restart" | "Switchover" | "Rebuild" | "Force" | "Update" | "Run";
+        Action: "Restart" | "Switchover" | "Rebuild" | "Force" | "Update" | "Run" | "RotatePassword";
         /** Amounts */
         Amounts: {
             /** Cpu */
@@ -846,6 +1066,273 @@ export interface components {
             detail: {
                 [key: string]: unknown;
             };
+        };
+        /** BackupBody */
+        BackupBodyInput: {
+            /**
+             * Name
+             * @description With a name, repeating the request never makes a second backup.
+             */
+            name?: string | null;
+        };
+        /**
+         * BackupLocation
+         * @description An S3 bucket, or a folder in one. Members hold these keys, so they should open nothing else.
+         */
+        BackupLocationInput: {
+            /**
+             * Endpoint
+             * @description Unset: Amazon S3.
+             */
+            endpoint?: string | null;
+            /**
+             * Region
+             * @default us-east-1
+             */
+            region?: string;
+            /** Bucket */
+            bucket: string;
+            /**
+             * Prefix
+             * @description A folder in the bucket.
+             * @default
+             */
+            prefix?: string;
+            /** Accesskey */
+            accessKey: string;
+            /**
+             * Secretkey
+             * Format: password
+             */
+            secretKey: string;
+        };
+        /** BackupMetadata */
+        BackupMetadata: {
+            /** Name */
+            name: string;
+            /** Namespace */
+            namespace: string;
+            /** Uid */
+            uid: string;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Creationtimestamp
+             * Format: date-time
+             */
+            creationTimestamp: string;
+        };
+        /**
+         * BackupPhase
+         * @enum {string}
+         */
+        BackupPhase: "Pending" | "Running" | "Completed" | "Failed";
+        /**
+         * BackupPlan
+         * @description Backups on a schedule, to the project's backup location.
+         */
+        BackupPlan: {
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled: boolean;
+            /**
+             * Schedule
+             * @description In cron's five fields.
+             * @default 0 2 * * *
+             */
+            schedule: string;
+            /**
+             * Timezone
+             * @description Of the schedule, by its IANA name.
+             * @default UTC
+             */
+            timeZone: string;
+            /**
+             * Keep
+             * @description How many complete backups of the schedule stay. Those that were asked for stay until they are deleted.
+             * @default 7
+             */
+            keep: number;
+        };
+        /**
+         * BackupPlan
+         * @description Backups on a schedule, to the project's backup location.
+         */
+        BackupPlanInput: {
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled?: boolean;
+            /**
+             * Schedule
+             * @description In cron's five fields.
+             * @default 0 2 * * *
+             */
+            schedule?: string;
+            /**
+             * Timezone
+             * @description Of the schedule, by its IANA name.
+             * @default UTC
+             */
+            timeZone?: string;
+            /**
+             * Keep
+             * @description How many complete backups of the schedule stay. Those that were asked for stay until they are deleted.
+             * @default 7
+             */
+            keep?: number;
+        };
+        /** BackupSpec */
+        BackupSpec: {
+            /** Cluster */
+            cluster: string;
+            /**
+             * Slot
+             * @description The time of the schedule that it is for. Unset: it was asked for, and retention leaves it alone.
+             */
+            slot: string | null;
+            /**
+             * Folder
+             * @description Set by the operator on a backup that it found in the bucket.
+             */
+            folder: string | null;
+            /**
+             * Discard
+             * @description Deletes its data from the bucket, and then this resource. It cancels a backup that is running.
+             * @default false
+             */
+            discard: boolean;
+        };
+        /** BackupStatus */
+        BackupStatus: {
+            /** @default Pending */
+            phase: components["schemas"]["BackupPhase"];
+            /**
+             * Message
+             * @description What it waits for, or why it failed.
+             * @default
+             */
+            message: string;
+            /** Engine */
+            engine: string | null;
+            /** Kind */
+            kind: string | null;
+            /** Clusteruid */
+            clusterUid: string | null;
+            /** Version */
+            version: string | null;
+            /**
+             * Member
+             * @description The member that it is taken from.
+             */
+            member: string | null;
+            /**
+             * Poduid
+             * @description Of the pod that takes it.
+             */
+            podUid: string | null;
+            /**
+             * Location
+             * @description The project's backup location when it was taken or last found, as an address.
+             */
+            location: string | null;
+            /**
+             * Folder
+             * @description Below the location.
+             */
+            folder: string | null;
+            /** Startedat */
+            startedAt: string | null;
+            /**
+             * Completedat
+             * @description For one that failed, too.
+             */
+            completedAt: string | null;
+            /** Sizebytes */
+            sizeBytes: number | null;
+            /**
+             * Pointintime
+             * @description Whether the archived log goes on from it, so that a restore can name a time after `completedAt`.
+             * @default false
+             */
+            pointInTime: boolean;
+            /**
+             * Clusterspec
+             * @description What a cluster that is restored from it gets, where its own spec says nothing.
+             * @default {}
+             */
+            clusterSpec: {
+                [key: string]: unknown;
+            };
+        };
+        /** BackupSummary */
+        BackupSummary: {
+            /**
+             * Last
+             * @description The newest complete backup.
+             */
+            last: string | null;
+            /**
+             * Lastat
+             * @description When that began.
+             */
+            lastAt: string | null;
+            /**
+             * Problem
+             * @description Why backups cannot be taken, or why the latest one failed.
+             */
+            problem: string | null;
+            /**
+             * Overdue
+             * @description A slot is over an hour past, and no backup since is complete or running.
+             * @default false
+             */
+            overdue: boolean;
+            /**
+             * Schedule
+             * @description The schedule and time zone that the following fields are for. Unset: none is enabled.
+             */
+            schedule: string | null;
+            /**
+             * Since
+             * @description When that schedule was set.
+             */
+            since: string | null;
+            /**
+             * Dueafter
+             * @description The last slot that got its backup, or else `since`. Only later slots are fired.
+             */
+            dueAfter: string | null;
+            /**
+             * Nextruns
+             * @default []
+             */
+            nextRuns: string[];
+        };
+        /** BackupView */
+        BackupView: {
+            /** Apiversion */
+            apiVersion: string;
+            /** Kind */
+            kind: string;
+            metadata: components["schemas"]["BackupMetadata"];
+            spec: components["schemas"]["BackupSpec"];
+            status: components["schemas"]["BackupStatus"];
+            /** Site */
+            site: string;
+            /**
+             * Clusteruid
+             * @description Of the cluster that was backed up. A cluster of that name with another UID is only its namesake.
+             */
+            clusterUid: string | null;
         };
         /** BodyMetadata */
         BodyMetadataInput: {
@@ -896,7 +1383,7 @@ export interface components {
          * Capability
          * @enum {string}
          */
-        Capability: "Switchover" | "Membership" | "Rebuild" | "Synchronous";
+        Capability: "Switchover" | "Membership" | "Rebuild" | "Synchronous" | "LivePassword" | "Backup" | "PointInTime";
         /** Cause */
         Cause: {
             /**
@@ -961,6 +1448,7 @@ export interface components {
              * @default []
              */
             members: components["schemas"]["MemberStatus"][];
+            password: components["schemas"]["Password"] | null;
             /**
              * Strangers
              * @description Members that are gone, and that the engine still remembers.
@@ -1118,6 +1606,8 @@ export interface components {
              * @default []
              */
             dependents: string[];
+            backups: components["schemas"]["BackupSummary"] | null;
+            restoredFrom: components["schemas"]["Origin"] | null;
             /** Rolloutid */
             rolloutId: string | null;
             /**
@@ -1131,7 +1621,7 @@ export interface components {
         };
         /**
          * ClusterView
-         * @description The resource, and three things that only the platform knows.
+         * @description The resource, and what only the platform knows.
          */
         ClusterView: {
             /** Apiversion */
@@ -1153,6 +1643,11 @@ export interface components {
              * @description The saved files differ from those that the cluster runs or is rolling out.
              */
             filesPending: boolean;
+            /**
+             * Database
+             * @description The Database that owns it. What that states is changed there, and that is what is deleted.
+             */
+            database: string | null;
         };
         /**
          * Column
@@ -1285,6 +1780,16 @@ export interface components {
              * @description With `spec.expose`: where clients outside Kubernetes connect first, as HOST:PORT. Any of them will do.
              */
             external: string[];
+            /**
+             * Passwordrotatedat
+             * @description Unset if it was never rotated.
+             */
+            passwordRotatedAt: string | null;
+            /**
+             * Passwordapplied
+             * @description Whether the engine has this password yet. Until then, the one before it may still be the one that works.
+             */
+            passwordApplied: boolean;
         };
         /** Container */
         Container: {
@@ -1312,11 +1817,176 @@ export interface components {
              */
             maxUpdated?: number | null;
         };
+        /** DatabaseBody */
+        DatabaseBodyInput: {
+            /** Apiversion */
+            apiVersion?: ("v1" | "moorage.io/v1") | null;
+            /** Kind */
+            kind?: "Database" | null;
+            /**
+             * @description POST needs `name` and `namespace`, which is the project.
+             * @default {}
+             */
+            metadata?: components["schemas"]["BodyMetadataInput"];
+            spec: components["schemas"]["DatabaseSpecInput"];
+        };
+        /** DatabaseConnection */
+        DatabaseConnection: {
+            /** Host */
+            host: string;
+            /** Port */
+            port: number;
+            /** Username */
+            username: string;
+            /**
+             * Secret
+             * @description The Secret in the project that has host, port, username, password and uri.
+             */
+            secret: string;
+        };
+        /**
+         * DatabaseSpec
+         * @description What is unset is left to the cluster: the engine's default, until someone sets it there.
+         */
+        DatabaseSpec: {
+            /**
+             * Engine
+             * @description Such as mysql, postgresql or redis. It cannot change.
+             */
+            engine: string;
+            /**
+             * Version
+             * @description A short one, such as 8.0, means its newest patch at the time when it is set.
+             */
+            version: string | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage: number | string | null;
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas: number | null;
+            backup: components["schemas"]["BackupPlan"] | null;
+            resources: components["schemas"]["Resources"] | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on.
+             */
+            storageClass: string | null;
+            /** @description Volumes and credentials outlive the database, unless this is Delete. */
+            deletionPolicy: components["schemas"]["DeletionPolicy"] | null;
+            /**
+             * Adoptvolumes
+             * @description Take over the volumes and credentials that a deleted database of this name left.
+             */
+            adoptVolumes: boolean | null;
+        };
+        /**
+         * DatabaseSpec
+         * @description What is unset is left to the cluster: the engine's default, until someone sets it there.
+         */
+        DatabaseSpecInput: {
+            /**
+             * Engine
+             * @description Such as mysql, postgresql or redis. It cannot change.
+             */
+            engine: string;
+            /**
+             * Version
+             * @description A short one, such as 8.0, means its newest patch at the time when it is set.
+             */
+            version?: string | null;
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage?: number | string | null;
+            /**
+             * Replicas
+             * @description How many members.
+             */
+            replicas?: number | null;
+            backup?: components["schemas"]["BackupPlanInput"] | null;
+            resources?: components["schemas"]["ResourcesInput"] | null;
+            /**
+             * Storageclass
+             * @description For volumes that are made from now on.
+             */
+            storageClass?: string | null;
+            /** @description Volumes and credentials outlive the database, unless this is Delete. */
+            deletionPolicy?: components["schemas"]["DeletionPolicyInput"] | null;
+            /**
+             * Adoptvolumes
+             * @description Take over the volumes and credentials that a deleted database of this name left.
+             */
+            adoptVolumes?: boolean | null;
+        };
+        /** DatabaseStatus */
+        DatabaseStatus: {
+            /** @default Creating */
+            phase: components["schemas"]["Phase"];
+            /**
+             * Message
+             * @description The phase, in a sentence.
+             * @default
+             */
+            message: string;
+            /**
+             * Observedgeneration
+             * @default 0
+             */
+            observedGeneration: number;
+            /**
+             * Kind
+             * @description Of its cluster, which has the same name.
+             */
+            kind: string | null;
+            /** Version */
+            version: string | null;
+            /**
+             * Replicas
+             * @default 0
+             */
+            replicas: number;
+            /**
+             * Readyreplicas
+             * @default 0
+             */
+            readyReplicas: number;
+            /**
+             * Conditions
+             * @default []
+             */
+            conditions: components["schemas"]["Condition"][];
+            connection: components["schemas"]["DatabaseConnection"] | null;
+            /** @description The last backup, and the schedule's next runs. */
+            backups: components["schemas"]["BackupSummary"] | null;
+        };
+        /** DatabaseView */
+        DatabaseView: {
+            /** Apiversion */
+            apiVersion: string;
+            /** Kind */
+            kind: string;
+            metadata: components["schemas"]["Metadata"];
+            spec: components["schemas"]["DatabaseSpec"];
+            status: components["schemas"]["DatabaseStatus"];
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, so the status may no longer be true.
+             */
+            stale: boolean;
+        };
         /**
          * Deed
          * @enum {string}
          */
-        Deed: "Force" | "Rebuild" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "DeleteCluster" | "DeleteVolume" | "DeleteProject";
+        Deed: "Force" | "Rebuild" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "RotatePassword" | "Restore" | "SetBackupLocation" | "DeleteBackupLocation" | "DeleteBackup" | "DeleteDatabase" | "DeleteCluster" | "DeleteVolume" | "DeleteProject";
         /**
          * DeletionPolicy
          * @enum {string}
@@ -1404,6 +2074,11 @@ export interface components {
              * @default []
              */
             notices: components["schemas"]["Notice"][];
+            /**
+             * Database
+             * @description The name under which a `Database` can ask for this engine.
+             */
+            database: string | null;
             /**
              * Connect
              * @description A shell command that connects, with $HOST, $PORT, $USERNAME, $PASSWORD and $URI in it.
@@ -1702,6 +2377,24 @@ export interface components {
              */
             token: string;
         };
+        /**
+         * LocationView
+         * @description All but the secret key, which can only be replaced.
+         */
+        LocationView: {
+            /** Endpoint */
+            endpoint: string | null;
+            /** Region */
+            region: string;
+            /** Bucket */
+            bucket: string;
+            /** Prefix */
+            prefix: string;
+            /** Accesskey */
+            accessKey: string;
+            /** Address */
+            address: string;
+        };
         /** Login */
         LoginInput: {
             /** Username */
@@ -1971,6 +2664,11 @@ export interface components {
              */
             days?: number;
         };
+        /** NextRuns */
+        NextRuns: {
+            /** Nextruns */
+            nextRuns: string[];
+        };
         /** NodeMember */
         NodeMember: {
             /** Project */
@@ -2061,6 +2759,23 @@ export interface components {
             error: string | null;
         };
         /**
+         * Origin
+         * @description Where in the project's backup location the cluster's data came from.
+         */
+        Origin: {
+            /** Backup */
+            backup: string;
+            /**
+             * Clusteruid
+             * @description Of the cluster that was backed up.
+             */
+            clusterUid: string;
+            /** Folder */
+            folder: string;
+            /** Time */
+            time: string | null;
+        };
+        /**
          * Outcome
          * @enum {string}
          */
@@ -2108,10 +2823,40 @@ export interface components {
              */
             cursor: number;
         };
+        /** Page[BackupView] */
+        Page_BackupView_: {
+            /** Items */
+            items: components["schemas"]["BackupView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
         /** Page[ClusterView] */
         Page_ClusterView_: {
             /** Items */
             items: components["schemas"]["ClusterView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[DatabaseView] */
+        Page_DatabaseView_: {
+            /** Items */
+            items: components["schemas"]["DatabaseView"][];
             /**
              * Next
              * @description The path and query of the next page.
@@ -2304,6 +3049,29 @@ export interface components {
             cursor: number;
         };
         /**
+         * Password
+         * @description How far the clients' password has come. A stamp tells two passwords apart, and says nothing about either.
+         */
+        Password: {
+            /**
+             * Wanted
+             * @description The stamp of the one in the Secret.
+             */
+            wanted: string;
+            /**
+             * Applied
+             * @description The stamp of the one that the engine has.
+             */
+            applied: string | null;
+            /**
+             * Request
+             * @description Stands for the request that made it.
+             */
+            request: string | null;
+            /** Rotatedat */
+            rotatedAt: string | null;
+        };
+        /**
          * PausableStep
          * @enum {string}
          */
@@ -2329,6 +3097,11 @@ export interface components {
             resources: components["schemas"]["Resources"];
             /** @description Only for a member that advertises its address. */
             expose: components["schemas"]["ExposeType"] | null;
+            /**
+             * Password
+             * @description The stamp of the clients' password, only where a member takes a new one by restarting.
+             */
+            password: string | null;
             /**
              * Stamp
              * @description Equal for two pins exactly when moving from one to the other needs no new pod.
@@ -2715,6 +3488,53 @@ export interface components {
             requests?: components["schemas"]["AmountsPatchInput"] | null;
             limits?: components["schemas"]["AmountsPatchInput"] | null;
         };
+        /** RestoreBody */
+        RestoreBodyInput: {
+            /**
+             * Name
+             * @description Of the new cluster.
+             */
+            name: string;
+            /**
+             * Time
+             * @description For a point-in-time backup: `latest`, or a time with its offset. Unset: the data as the backup has it.
+             */
+            time?: string | null;
+            /**
+             * Spec
+             * @description Fields of a cluster's spec. Each takes the place of the backup's.
+             * @default {}
+             */
+            spec?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * RestoreSpec
+         * @description The backup that a new cluster starts from. It also gives the version, size and config that the spec omits.
+         */
+        RestoreSpec: {
+            /** Backup */
+            backup: string;
+            /**
+             * Time
+             * @description Replays the archived log up to this time, or with `latest` to its end. Unset: the data as the backup has it.
+             */
+            time: string | null;
+        };
+        /**
+         * RestoreSpec
+         * @description The backup that a new cluster starts from. It also gives the version, size and config that the spec omits.
+         */
+        RestoreSpecInput: {
+            /** Backup */
+            backup: string;
+            /**
+             * Time
+             * @description Replays the archived log up to this time, or with `latest` to its end. Unset: the data as the backup has it.
+             */
+            time?: string | null;
+        };
         /** RetainedVolume */
         RetainedVolume: {
             /** Name */
@@ -3020,6 +3840,9 @@ export interface components {
              * @default []
              */
             dependsOn: string[];
+            backup: components["schemas"]["BackupPlan"] | null;
+            /** @description Only for a new cluster. */
+            restore: components["schemas"]["RestoreSpec"] | null;
             /**
              * @description Whether volumes and credentials outlive the cluster.
              * @default Retain
@@ -3111,6 +3934,9 @@ export interface components {
              * @default []
              */
             dependsOn?: string[];
+            backup?: components["schemas"]["BackupPlanInput"] | null;
+            /** @description Only for a new cluster. */
+            restore?: components["schemas"]["RestoreSpecInput"] | null;
             /**
              * @description Whether volumes and credentials outlive the cluster.
              * @default Retain
@@ -3150,7 +3976,8 @@ export interface components {
             group: string | null;
             /**
              * Kind
-             * @description A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Project, Engine, Node or Site.
+             * @description A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project, Engine, Node
+             *     or Site.
              * @default null
              */
             kind: string | null;
@@ -4158,6 +4985,705 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Connection"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    rotatePassword: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Acknowledgement"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listBackups: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BackupView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjectBackups: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BackupView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listClusterBackups: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BackupView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    backUp: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["BackupBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getBackup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteBackup: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    restoreBackup: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Why, for the history. */
+                note?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    nextRuns: {
+        parameters: {
+            query: {
+                /** @description In cron's five fields. */
+                schedule: string;
+                timeZone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NextRuns"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getBackupLocation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocationView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putBackupLocation: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupLocationInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocationView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocationView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteBackupLocation: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocationView"] | components["schemas"]["Plan"] | null;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listDatabases: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_DatabaseView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    createDatabase: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatabaseBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getDatabase: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putDatabase: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DatabaseBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteDatabase: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchDatabase: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ClusterPatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DatabaseView"] | components["schemas"]["Plan"];
                 };
             };
             /** @description A problem */

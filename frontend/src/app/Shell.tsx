@@ -4,6 +4,7 @@ import {
   DatabaseOutlined,
   FolderOutlined,
   HddOutlined,
+  HistoryOutlined,
 } from '@ant-design/icons';
 import { Alert } from 'antd';
 import { useTranslation } from 'react-i18next';
@@ -22,6 +23,7 @@ const SECTIONS = [
   { to: '/', title: 'fleet.title', Icon: DatabaseOutlined, admin: false },
   { to: '/nodes', title: 'nodes.title', Icon: CloudServerOutlined, admin: true },
   { to: '/volumes', title: 'volumes.section', Icon: HddOutlined, admin: false },
+  { to: '/backups', title: 'backups.title', Icon: HistoryOutlined, admin: false },
   { to: '/engines', title: 'engines.title', Icon: AppstoreOutlined, admin: false },
   { to: '/projects', title: 'projects.title', Icon: FolderOutlined, admin: false },
 ] as const;

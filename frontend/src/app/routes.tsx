@@ -1,5 +1,7 @@
 import { lazy } from 'react';
 import { createBrowserRouter } from 'react-router';
+import { BackupsPage } from '@/features/backups/BackupsPage';
+import { BackupsTab } from '@/features/backups/BackupsTab';
 import { ClusterPage } from '@/features/cluster/ClusterPage';
 import { EventsTab } from '@/features/cluster/Events';
 import { OverviewTab } from '@/features/cluster/OverviewTab';
@@ -24,6 +26,7 @@ const pages = [
   { path: 'create', Component: CreatePage },
   { path: 'nodes', Component: NodesPage },
   { path: 'volumes', Component: VolumesPage },
+  { path: 'backups', Component: BackupsPage },
   { path: 'engines', Component: EnginesPage },
   { path: 'projects', Component: ProjectsPage },
   {
@@ -34,6 +37,7 @@ const pages = [
       { path: 'tables/:table', Component: TableTab },
       { path: 'config', Component: ConfigTab },
       { path: 'rollouts', Component: RolloutsTab },
+      { path: 'backups', Component: BackupsTab },
       { path: 'events', Component: EventsTab },
       { path: 'logs', Component: LogsTab },
       { path: 'terminal', Component: TerminalTab },

@@ -41,13 +41,16 @@ const control = ({ fields, path, placeholder, autoFocus }: Props) => ({
   'aria-describedby': `${path}-help`,
 });
 
-export function TextField(props: Props) {
-  const { fields, path } = props;
+export function TextField(props: Props & { type?: 'password' | 'datetime-local' }) {
+  const { fields, path, type } = props;
   return (
     <Field {...props}>
       <Input
         {...control(props)}
-        autoComplete="off"
+        type={type}
+        step={type === 'datetime-local' ? 1 : undefined}
+        // Browsers ignore `off` here, and would fill in the console's own password.
+        autoComplete={type === 'password' ? 'new-password' : 'off'}
         spellCheck={false}
         value={textOf(fields.values[path])}
         onChange={(event) => fields.set(path, event.target.value)}

@@ -1,4 +1,5 @@
 import { texts as app } from '@/app/texts';
+import { texts as backups } from '@/features/backups/texts';
 import { texts as cluster } from '@/features/cluster/texts';
 import { texts as commands } from '@/features/commands/texts';
 import { texts as config } from '@/features/config/texts';
@@ -19,6 +20,7 @@ import { texts as volumes } from '@/features/volumes/texts';
 /** Each text is written with its translation beside it, so that neither can be left out. */
 export const catalog = {
   ...app,
+  ...backups,
   ...cluster,
   ...commands,
   ...config,

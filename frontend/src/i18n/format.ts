@@ -19,11 +19,12 @@ export function ago(time: string, now: number, language: Language): string | nul
 
 export function fileSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
-  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  const power = Math.min(Math.floor(Math.log2(bytes) / 10), 4);
+  return `${(bytes / 1024 ** power).toFixed(1)} ${' KMGT'.charAt(power)}iB`;
 }
 
 const OPENERS =
-  /^(a|an|the|its|it|no|not|every|there|this|that|with|without|only|others|revision|version|forced|pod|project|member)\b(?= |,)/;
+  /^(a|an|the|its|it|no|not|every|there|these|this|that|with|without|only|others|revision|version|forced|pod|project|member)\b(?= |,)/;
 
 /** The server's messages are lower-case clauses. Only plain words get a capital: a clause may begin with a name. */
 export const sentence = (clause: string) =>

@@ -31,6 +31,7 @@ export function outdatedBy(frame: Frame): QueryKey[] {
     Event: parts('events'),
     File: parts('files'),
     Rollout: parts('rollouts', 'files'),
+    Backup: [...parts('backups'), keys.backups],
     Project: [keys.projects],
     Engine: [keys.engines],
     Node: [keys.nodes],

@@ -2,6 +2,7 @@ import { Suspense } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link, NavLink, Outlet, useParams } from 'react-router';
 import { useEngineOf, useEngines, useFleet } from '@/api/catalog';
+import { hasBackups } from '@/features/backups/schedule';
 import { sentence } from '@/i18n/format';
 import { useIsStale } from '@/live/link';
 import { Loaded, Loading } from '@/ui/Loaded';
@@ -10,7 +11,7 @@ import { ClusterActions } from './ClusterActions';
 import { SubjectContext } from './context';
 import { Flags, PhaseStatus } from './Signs';
 
-const TABS = ['config', 'rollouts', 'events', 'logs', 'terminal'] as const;
+const TABS = ['config', 'rollouts', 'backups', 'events', 'logs', 'terminal'] as const;
 
 export function ClusterPage() {
   const { t } = useTranslation();
@@ -67,7 +68,7 @@ export function ClusterPage() {
                   {table.title}
                 </NavLink>
               ))}
-              {TABS.map((tab) => (
+              {TABS.filter((tab) => tab !== 'backups' || hasBackups(subject.engine)).map((tab) => (
                 <NavLink key={tab} to={tab}>
                   {t(`tab.${tab}`)}
                 </NavLink>

@@ -8,6 +8,7 @@ import { Failure } from '@/ui/Loaded';
 import { Facts, Panel } from '@/ui/Page';
 import { useSubject } from './context';
 import { ExposeDialog } from './expose';
+import { hasRotation, RotateDialog, Rotation } from './rotation';
 
 function Copyable({ what, text }: { what: string; text: string }) {
   return (
@@ -35,11 +36,17 @@ export function ConnectionPanel() {
   const { t } = useTranslation();
   const { cluster, engine } = useSubject();
   const { project, name } = at(cluster);
+  const stamp = cluster.status.password?.wanted;
   const reveal = useMutation({
-    mutationFn: () => body(api.GET(`${CLUSTER}/connection`, { params: { path: at(cluster) } })),
+    mutationFn: async () => ({
+      stamp,
+      ...(await body(api.GET(`${CLUSTER}/connection`, { params: { path: at(cluster) } }))),
+    }),
     gcTime: 0,
   });
-  const shown = reveal.data;
+  // A password that has been replaced is hidden again.
+  const shown = reveal.data?.stamp === stamp ? reveal.data : undefined;
+  const [rotating, setRotating] = useState(false);
   const [exposing, setExposing] = useState(false);
   const type = cluster.spec.expose?.type;
 
@@ -58,6 +65,13 @@ export function ConnectionPanel() {
           <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
             {t('expose')}
           </Button>
+          <Button
+            size="small"
+            disabled={!stamp || cluster.status.phase === 'Deleting'}
+            onClick={() => setRotating(true)}
+          >
+            {t('rotate')}
+          </Button>
           <Button size="small" loading={reveal.isPending} onClick={() => (shown ? reveal.reset() : reveal.mutate())}>
             {t(shown ? 'connection.hide' : 'connection.reveal')}
           </Button>
@@ -74,6 +88,7 @@ export function ConnectionPanel() {
             fact('password', shown?.password),
             fact('uri', shown?.uri),
             fact('secret', `${name}-credentials`),
+            [t('rotate.last'), hasRotation(cluster) && <Rotation key="rotation" />],
           ]}
         />
         <div className="snippet">
@@ -86,6 +101,7 @@ export function ConnectionPanel() {
         <p className="muted">{type ? t('connection.exposed', { type }) : t('connection.inside')}</p>
         {reveal.error && <Failure error={reveal.error} />}
       </div>
+      {rotating && <RotateDialog onClose={() => setRotating(false)} />}
       {exposing && <ExposeDialog onClose={() => setExposing(false)} />}
     </Panel>
   );

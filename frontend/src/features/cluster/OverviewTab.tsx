@@ -37,6 +37,7 @@ function About() {
   const { t } = useTranslation();
   const { cluster, engine } = useSubject();
   const { metadata, spec, status } = cluster;
+  const origin = status.restoredFrom;
   const links = (names: string[]) =>
     names.length > 0 && (
       <div className="row">
@@ -61,6 +62,7 @@ function About() {
             [t('site'), cluster.site],
             [t('revision'), status.revision],
             [t('created'), <Time key="created" value={metadata.creationTimestamp} />],
+            [t('backups.restoredFrom'), origin ? [origin.backup, origin.time].filter(Boolean).join(' · ') : null],
             [t('cluster.policy'), t(`cluster.policy.${spec.deletionPolicy}`)],
             [t('cluster.dependsOn'), links(spec.dependsOn)],
             [t('cluster.dependents'), links(status.dependents)],
@@ -74,6 +76,7 @@ function About() {
             ],
           ]}
         />
+        {cluster.database && <p className="notice">{t('cluster.owned', { name: cluster.database })}</p>}
         {/* The operator reports a notice that depends on the cluster's size as a warning. */}
         {engine.notices
           .filter((notice) => notice.belowReplicas === null)

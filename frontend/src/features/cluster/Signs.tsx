@@ -68,6 +68,8 @@ export function Flags({ cluster }: { cluster: Cluster }) {
   );
   return (
     <>
+      {cluster.database && <Chip title={t('cluster.owned', { name: cluster.database })}>Database</Chip>}
+      {status.backups?.overdue && <Chip tone="bad">{t('flag.overdue')}</Chip>}
       {cluster.filesPending && <Chip tone="accent">{t('flag.filesPending')}</Chip>}
       {status.updateWaiting && <Chip tone="accent">{t('flag.updateWaiting')}</Chip>}
       {engine?.paused && <Chip tone="warn">{t('flag.enginePaused')}</Chip>}

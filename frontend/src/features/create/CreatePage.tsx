@@ -6,6 +6,7 @@ import { Link, useNavigate, useSearchParams } from 'react-router';
 import { useEngines, useProjects } from '@/api/catalog';
 import { api, CLUSTER } from '@/api/client';
 import type { Engine, Schemas } from '@/api/models';
+import { firstSchedule, hasBackups, SCHEDULE_PATHS, ScheduleFields, withSchedule } from '@/features/backups/schedule';
 import { clusterAddress } from '@/features/cluster/context';
 import { EXPOSE, ExposeField, exposeOf, NOT_EXPOSED } from '@/features/cluster/expose';
 import { noticesFor, poolsOf, versionsOf } from '@/features/engines/definition';
@@ -59,7 +60,12 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const offered = engines.filter((each) => each.site === site);
   const engine = offered.find((each) => each.name === engineName) ?? offered[0] ?? engines[0];
   const preset = engine.presets.find((each) => each.name === presetName) ?? engine.presets[0];
-  const defaults = { version: engine.defaultVersion, deletionPolicy: 'Retain', ...preset?.spec };
+  const defaults = {
+    version: engine.defaultVersion,
+    deletionPolicy: 'Retain',
+    backup: firstSchedule(false),
+    ...preset?.spec,
+  };
   const values: Values = { [EXPOSE]: NOT_EXPOSED, ...flatten(defaults, 'spec'), ...edits };
   const pools = poolsOf(engine);
 
@@ -71,7 +77,10 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
     async mutationFn() {
       if (!project || !name) throw refusal(project ? NAME : PROJECT, t('required'));
       const decided = { 'spec.adoptVolumes': adopting, 'spec.expose': exposeOf(values) };
-      const { spec } = nest({ ...withChosenPools(values, pools), ...decided }) as Schemas['ClusterBodyInput'];
+      const { spec } = nest({
+        ...withChosenPools(withSchedule(values, engine), pools),
+        ...decided,
+      }) as Schemas['ClusterBodyInput'];
       // Without the header, a name that is taken would have that cluster's spec replaced.
       await api.PUT(CLUSTER, {
         params: { path: { project, name }, header: { 'If-None-Match': '*' } },
@@ -95,6 +104,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
     ...resourcePaths(`${path}.resources`),
   ]);
   const classPaths = pools.map(({ path }) => `${path}.storageClass`);
+  const paths = [PROJECT, NAME, 'spec.version', ...sizePaths, ...classPaths, EXPOSE, ...SCHEDULE_PATHS];
   const replicas = values['spec.replicas'];
   const notices = noticesFor(engine, typeof replicas === 'number' ? replicas : (pools[0]?.replicas ?? 0));
 
@@ -154,6 +164,11 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           />
         </div>
       </Panel>
+      {hasBackups(engine) && (
+        <Panel title={t('backups.title')}>
+          <ScheduleFields fields={fields} />
+        </Panel>
+      )}
       {notices.map(({ message, belowReplicas }) => (
         <Alert key={message} showIcon type={belowReplicas === null ? 'info' : 'warning'} title={message} />
       ))}
@@ -169,9 +184,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           }
         />
       )}
-      {create.error && !shownBy(create.error, [PROJECT, NAME, 'spec.version', ...sizePaths, ...classPaths, EXPOSE]) && (
-        <Failure error={create.error} />
-      )}
+      {create.error && !shownBy(create.error, paths) && <Failure error={create.error} />}
       <div className="row">
         <Button
           type="primary"

@@ -22,4 +22,7 @@ export const texts = {
   'capability.Membership': ['Join and drain', '成员加入与迁出'],
   'capability.Rebuild': ['Rebuild from peers', '从其他成员重建'],
   'capability.Synchronous': ['Replicate synchronously', '同步复制'],
+  'capability.LivePassword': ['Change passwords live', '在线更换密码'],
+  'capability.Backup': ['Back up', '备份'],
+  'capability.PointInTime': ['Restore to a point in time', '按时间点还原'],
 } as const;

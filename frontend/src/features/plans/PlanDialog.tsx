@@ -33,12 +33,15 @@ interface Props {
   send: (terms: Terms) => Promise<object>;
   /** The form's values. When they change, the plan is made again; while they are null, there is none. */
   input?: object | null;
+  /** Says what is missing while `input` is null. */
+  awaiting?: string;
   /** The form, and the paths of the fields that show their own errors. */
   form?: (error: Error | null) => ReactNode;
   paths?: string[];
   /** The member whose blockers refuse this write unless it is forced. Other blockers only make a step wait. */
   gated?: string;
   withNote?: boolean;
+  onDone?: () => void;
   onClose: () => void;
 }
 
@@ -57,10 +60,12 @@ export function PlanDialog({
   wide,
   send,
   input = {},
+  awaiting,
   form,
   paths = [],
   gated,
   withNote,
+  onDone,
   onClose,
 }: Props) {
   const { t } = useTranslation();
@@ -92,6 +97,7 @@ export function PlanDialog({
     onSuccess() {
       void message.success(t('plan.accepted'));
       onClose();
+      onDone?.();
     },
     onError(error) {
       if (hasStatus(error, 409)) void planning.refetch();
@@ -147,7 +153,7 @@ export function PlanDialog({
           <Failure error={error} retry={planning.error ? planning.refetch : undefined} />
         )}
         {input === null ? (
-          <p className="plan-empty">{t('plan.noInput')}</p>
+          <p className="plan-empty">{awaiting ?? t('plan.noInput')}</p>
         ) : plan ? (
           <div className="stack" aria-busy={!current}>
             <PlanView plan={plan} refused={refusal !== null} />

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { useFleet, useProjects } from '@/api/catalog';
+import { LocationDialog } from '@/features/backups/LocationDialog';
 import { useMe } from '@/features/session/me';
 import { DataTable } from '@/ui/DataTable';
 import { Loaded } from '@/ui/Loaded';
@@ -15,6 +16,7 @@ import { NewProject } from './NewProject';
 export function ProjectsPage() {
   const { t } = useTranslation();
   const [creating, setCreating] = useState(false);
+  const [locating, setLocating] = useState<string>();
   const admin = useMe().data?.admin;
   const clusters = useFleet().data?.clusters ?? [];
   return (
@@ -66,11 +68,22 @@ export function ProjectsPage() {
                   align: 'right',
                   render: (_, { createdAt }) => <Time value={createdAt} />,
                 },
+                {
+                  title: <span className="unseen">{t('actions')}</span>,
+                  align: 'right',
+                  hidden: !admin,
+                  render: (_, { name, deleting }) => (
+                    <Button size="small" disabled={deleting} onClick={() => setLocating(name)}>
+                      {t('location')}
+                    </Button>
+                  ),
+                },
               ]}
             />
           )}
         </Loaded>
       </div>
+      {locating && <LocationDialog project={locating} onClose={() => setLocating(undefined)} />}
       {creating && <NewProject onClose={() => setCreating(false)} />}
     </Page>
   );
