@@ -6,6 +6,7 @@ They outlive the cluster with its volumes, so they have no owner reference.
 import base64
 import hmac
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from operators.runtime.caches import annotation, label
@@ -53,12 +54,16 @@ def observed(hosting: Hosting, cluster: Cluster, credentials: Credentials) -> Pa
     status, secret = cluster.status, _cached(hosting, cluster, names.credentials_secret(cluster.name))
     # Founders start with the Secret's password. Adopted volumes and backups may hold any.
     founded_with = None if status.bootstrapped or cluster.spec.restore else stamp
-    rotated_at = annotation(secret, names.ROTATED_AT) if secret else None
+    applied = status.password.applied if status.password else founded_with
+    rotated_at = None
+    with suppress(ValueError):
+        rotated_at = datetime.fromisoformat((secret and annotation(secret, names.ROTATED_AT)) or "").astimezone(UTC)
     return Password(
         wanted=stamp,
-        applied=status.password.applied if status.password else founded_with,
+        # Forgotten before the engine is told, since the Secret may go back to that one before the engine confirms.
+        applied=applied if applied == stamp else None,
         request=annotation(secret, names.ROTATED_FOR) if secret else None,
-        rotated_at=datetime.fromisoformat(rotated_at) if rotated_at else None,
+        rotated_at=rotated_at,
     )
 
 

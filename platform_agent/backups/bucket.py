@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ DATA = "data.zst"
 """In a backup's folder."""
 
 _NOT_FOUND = (3, 4)
+_NO_BUCKET = "the bucket does not exist"
 
 
 class BucketError(Exception):
@@ -57,11 +59,24 @@ class Bucket:
 
     def put(self, file: Path, path: str) -> None:
         """Putting the same bytes again is harmless. Other bytes under a path that is taken are an error."""
-        if self.run("copyto", "--immutable", "--checksum", file, self.remote(path)) is None:
-            raise BucketError(f"{file} or the bucket does not exist")
+        folder, _, name = path.rpartition("/")
+        with tempfile.TemporaryDirectory() as scratch:
+            # rclone honours --immutable only when it copies a folder.
+            Path(scratch, name).symlink_to(file.resolve(strict=True))
+            options = ["--immutable", "--checksum", "--no-traverse", "--copy-links"]
+            if self.run("copy", *options, scratch, self.remote(folder)) is None:
+                raise BucketError(_NO_BUCKET)
 
     def get(self, path: str, file: Path) -> bool:
         """False if the bucket answers, and has nothing under that path."""
         file.unlink(missing_ok=True)
         self.run("copyto", self.remote(path), file)
-        return file.exists()
+        if file.exists():
+            return True
+        # rclone takes an object that it failed to ask about for an empty folder, and reports success.
+        folder, _, name = path.rpartition("/")
+        if (listed := self.run("lsf", "--files-only", self.remote(folder))) is None:
+            raise BucketError(_NO_BUCKET)
+        if name in listed.decode(errors="replace").splitlines():
+            raise BucketError(f"{path} is in the bucket, and could not be read")
+        return False

@@ -80,6 +80,6 @@ def log_anchor(keep: int, backups: Sequence[Backup]) -> Backup | None:
 
 
 def _scheduled(backups: Sequence[Backup]) -> list[Backup]:
-    """The newest first."""
+    """The newest first. A slot that lay ahead when its backup was made must not outrank every real one."""
     scheduled = (backup for backup in backups if backup.spec.slot and not backup.spec.discard)
-    return sorted(scheduled, key=lambda backup: backup.spec.slot or backup.created, reverse=True)
+    return sorted(scheduled, key=lambda backup: min(backup.spec.slot or backup.created, backup.created), reverse=True)

@@ -34,7 +34,9 @@ def spec_to_keep(engine: EngineSpec, cluster: Cluster, revision: Revision) -> di
 def inherited(given: Mapping[str, Any], backup: Backup) -> dict[str, Any]:
     """The fields that a new cluster's spec leaves to the backup."""
     kept = backup.status.cluster_spec
-    return {key: kept[key] for key in _INHERITED if key in kept and given.get(key) in (None, {})}
+    # An empty `backup` says something: it is the default schedule.
+    said = {key for key, value in given.items() if value is not None and (value != {} or key == "backup")}
+    return {key: kept[key] for key in _INHERITED if key in kept and key not in said}
 
 
 def restore_problems(engine: EngineSpec, spec: ClusterSpec, backup: Backup, now: datetime) -> Iterator[Problem]:

@@ -143,7 +143,7 @@ class Password(Model):
     wanted: str
     """The stamp of the one in the Secret."""
     applied: str | None = None
-    """The stamp of the one that the engine has."""
+    """The same, once the engine has that one and no other."""
     request: str | None = None
     """Stands for the request that made it."""
     rotated_at: datetime | None = None

@@ -83,11 +83,11 @@ def test_a_rotation_survives_the_operator_and_no_rollback_revives_the_old_passwo
 
 def test_a_password_that_a_person_writes_into_the_secret_is_taken_as_text(cluster):
     old, chosen = cluster.connection(), """a "b' \\c; $(d) %s [e],=@@{f} #"""
-    stamp = cluster.status.password.applied
+    stamp = cluster.status.password.wanted
     cluster.patch(
         f"{cluster.core}/secrets/{names.credentials_secret(cluster.name)}", {"stringData": {"password": chosen}}
     )
-    cluster.until(lambda status: status.password.applied != stamp)
+    cluster.until(lambda status: status.password.applied not in (None, stamp))
     cluster.ready()
     assert cluster.connection()["password"] == chosen
     only_admits(cluster, cluster.connection(), old)

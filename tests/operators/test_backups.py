@@ -96,6 +96,49 @@ def test_the_bucket_has_all_that_a_restore_needs_and_no_secret(cluster, bucket):
     assert bucket.keys(status.folder) == set()
 
 
+def test_a_member_never_overwrites_what_it_archived_nor_takes_a_refusal_for_a_gap(cluster, bucket):
+    script = """
+from pathlib import Path
+from platform_agent.backups.bucket import Bucket, BucketError
+def put(text):
+    Path("/tmp/out").write_text(text)
+    Bucket().put(Path("/tmp/out"), "redis/logs/trial/1")
+put("first"), put("first")
+try:
+    put("other")
+except BucketError as error:
+    print("immutable" in str(error))
+print(Bucket().get("redis/logs/trial/1", Path("/tmp/in")), Path("/tmp/in").read_text())
+print(Bucket().get("redis/logs/trial/2", Path("/tmp/in")))
+refused = Bucket()
+refused._environment["RCLONE_S3_SECRET_ACCESS_KEY"] = "wrong"
+try:
+    refused.get("redis/logs/trial/1", Path("/tmp/in"))
+except BucketError:
+    print("refused")
+"""
+    assert cluster.exec(cluster.member(0), "python3", "-c", script).split() == [
+        "True",
+        "True",
+        "first",
+        "False",
+        "refused",
+    ]
+
+
+def test_a_password_that_is_withdrawn_before_the_engine_confirmed_it_is_set_again(cluster):
+    path, first = f"{cluster.core}/secrets/{names.credentials_secret(cluster.name)}", cluster.connection()
+    cluster.change_member(cluster.member(0), state="Stopped")
+    cluster.until(lambda status: status.members[0].pod is None)
+    stamp = cluster.status.password.wanted
+    cluster.patch(path, {"stringData": {"password": "a-mistake"}})
+    cluster.until(lambda status: status.password.wanted != stamp)
+    cluster.patch(path, {"stringData": {"password": first["password"]}})
+    assert cluster.until(lambda status: status.password.wanted == stamp).password.applied is None
+    cluster.change(members=None)
+    assert (cluster.ready().password.applied, cluster.connection()) == (stamp, first)
+
+
 def test_a_backup_killed_midway_fails_leaves_nothing_and_lets_the_next_one_run(cluster, bucket):
     with slow_snapshots(cluster):
         cluster.back_up("killed")

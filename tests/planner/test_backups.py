@@ -1,5 +1,6 @@
 """Retention, and what a cluster's status says of its backups."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -47,6 +48,12 @@ def test_only_newer_complete_backups_of_the_schedule_push_one_out():
 def test_a_few_failures_stay_and_of_slots_that_piled_up_only_the_last_runs():
     assert expired(7, *(backup(day, "Failed") for day in range(5))) == [0, 1]
     assert expired(7, *(backup(day, "Pending") for day in range(3))) == [0, 1]
+
+
+def test_a_backup_for_a_slot_that_lay_ahead_does_not_push_out_the_real_ones():
+    ahead = replace(backup(900), created=night(0))
+    assert expired(7, ahead, backup(1, "Pending")) == []
+    assert expired(1, ahead, backup(1)) == [900]
 
 
 def test_a_backup_that_is_being_read_back_from_the_bucket_is_not_taken_for_a_missed_slot():
@@ -128,6 +135,12 @@ def test_a_restore_that_cannot_work_is_refused_with_the_cause(source, spec, caus
 
 
 def test_a_backup_fills_in_only_what_the_spec_omits_and_nothing_else_that_its_manifest_says():
-    kept = {"version": "1", "replicas": 5, "config": {"bundle": "b"}, "expose": {"type": "NodePort"}}
+    kept = {
+        "version": "1",
+        "replicas": 5,
+        "config": {"bundle": "b"},
+        "backup": {"keep": 1},
+        "expose": {"type": "NodePort"},
+    }
     source = backup(0, status={"cluster_spec": kept})
-    assert inherited({"replicas": 1, "config": {}}, source) == {"version": "1", "config": {"bundle": "b"}}
+    assert inherited({"replicas": 1, "config": {}, "backup": {}}, source) == {"version": "1", "config": {"bundle": "b"}}

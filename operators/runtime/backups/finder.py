@@ -1,7 +1,5 @@
 """Keeps a project's complete `Backup` resources equal to what its bucket has. It never deletes data."""
 
-from contextlib import suppress
-
 import structlog
 from pydantic import ValidationError
 
@@ -45,8 +43,8 @@ class Finder:
         except StoreUnavailable as error:
             log.warning("cannot look for backups", cause=str(error))
             return RETRY_SECONDS
-        except (Forbidden, NotFound):
-            return RETRY_SECONDS  # The project is being deleted.
+        except (Conflict, Forbidden, NotFound):
+            return RETRY_SECONDS  # A name was taken just now, or the project is being deleted.
         return EVERY_SECONDS
 
     def _records(self, project: str) -> list[Record]:
@@ -69,7 +67,10 @@ class Finder:
                 return
             spec = BackupSpec(cluster=manifest.cluster, slot=manifest.slot, folder=folder)
             for name in (manifest.name, f"{manifest.name[:54]}-{fingerprint(folder)[:8]}"):
-                with suppress(Conflict):
+                holder = await hosting.kube.find(BACKUP, project, name)
+                if holder and folder in (holder["spec"].get("folder"), holder.get("status", {}).get("folder")):
+                    return  # The cache was behind.
+                if holder is None:
                     body = new_backup(name, project, spec, hosting.published.name, manifest.status.cluster_uid or "")
                     hosting.caches.backups.remember(await hosting.kube.create(BACKUP, body))
                     return

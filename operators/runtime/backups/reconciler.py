@@ -64,7 +64,7 @@ class BackupReconciler:
         if cluster and service in hosting.caches.of(cluster, SERVICE) and backup.status.phase is BackupPhase.PENDING:
             await record.patch(labels=hosting.labels(cluster))
             return True
-        return service is None
+        return service is None or backup.spec.discard
 
     async def _advance(self, record: Record, cluster: Cluster | None, others: list[Record]) -> bool:
         """True if only a change of the resource could give it more to do."""
@@ -116,18 +116,24 @@ class BackupReconciler:
 
     async def _discard(self, record: Record, cluster: Cluster | None, others: list[Record]) -> bool:
         hosting, backup = self._hosting, record.backup
+        # One that failed has no folder any more, and no use for the log.
+        kin = [o.backup for o in others if o.cluster_uid == record.cluster_uid and o.backup.status.folder]
+        ends_log = cluster is None and backup.status.cluster_uid and all(each.spec.discard for each in kin)
         for restorer in restorers(hosting, backup.project):
-            if restorer.status.restored_from and restorer.status.restored_from.folder == backup.status.folder:
+            source = restorer.status.restored_from
+            reads_log = source and source.time and source.cluster_uid == record.cluster_uid
+            if source and (source.folder == backup.status.folder or (ends_log and reads_log)):
                 await record.amend(message=f"it is deleted once {restorer.name} has been restored from it")
                 return False
         if cluster and _only_record_of_its_slot(backup, cluster, others):
             return False
-        if folder := backup.status.folder or backup.spec.folder:
+        folder = backup.status.folder or backup.spec.folder
+        # Should two resources ever name one folder, the data goes with the last of them.
+        if folder and not any(each.good and each.status.folder == folder for each in kin):
             shelf = hosting.shelves.of(backup.project)
             await shelf.remove(folder)
-            kin = [other for other in others if other.cluster_uid == record.cluster_uid]
             # Asked of the bucket too, which may have backups that have not been found yet.
-            if cluster is None and record.cluster_uid and all(other.backup.spec.discard for other in kin):
+            if ends_log and record.cluster_uid:
                 prefix = f"{layout.backups_of(hosting.published.name)}{backup.spec.cluster}/"
                 unknown = await shelf.whole(prefix) - {other.backup.status.folder for other in others}
                 log_folder = layout.log_folder(hosting.published.name, record.cluster_uid)
