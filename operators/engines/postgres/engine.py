@@ -1,7 +1,6 @@
 """PostgreSQL's side of the engine contract. What happens inside its pods is in `image/hooks`."""
 
 import asyncio
-import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,6 @@ from platform_core.kube.kinds import Json, Kind
 from platform_core.resources.cluster import wanted_sizes
 from platform_core.resources.status import MemberStatus, Verdict
 
-_PROMOTION_SECONDS = 10
 _RESTART_SECONDS = 300
 """How long a primary may take over a planned restart, before Patroni fails over."""
 
@@ -48,7 +46,9 @@ class PostgresEngine(Engine[PostgresSurvey]):
         return store.permissions(context)
 
     async def observe(self, context: Context) -> PostgresSurvey:
-        seen, status = await self._survey(context, context.reachable), context.cluster.status
+        asked, status = context.reachable, context.cluster.status
+        servers = await asyncio.gather(*(read_server(context, peer) for peer in asked))
+        seen = judgement.survey(context.peers, {p.name: s for p, s in zip(asked, servers, strict=True) if s})
 
         # Until some member has led, no version has written any data.
         leaders = (member.pin.revision for member in status.members if member.leader)
@@ -63,10 +63,6 @@ class PostgresEngine(Engine[PostgresSurvey]):
                 limits = ", ".join(seen.servers[name].lowered)
                 seen = replace(seen, to_restart=name, upkeep=f"PostgreSQL restarts on {name}, to lower {limits}")
         return seen
-
-    async def _survey(self, context: Context, asked: Sequence[Peer]) -> PostgresSurvey:
-        servers = await asyncio.gather(*(read_server(context, peer) for peer in asked))
-        return judgement.survey(context.peers, {p.name: s for p, s in zip(asked, servers, strict=True) if s})
 
     def can_stop(self, survey: PostgresSurvey, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
         return judgement.can_stop(survey, member, others)
@@ -91,13 +87,6 @@ class PostgresEngine(Engine[PostgresSurvey]):
     async def hand_over(self, context: Context, survey: PostgresSurvey, member: Peer) -> Progress:
         """It names no candidate, since Patroni would promote that one without asking whether another is ahead."""
         await order(context, member, "switchover", {"leader": member.name})
-        # Patroni answers once another member has the lock, a moment before that is promoted. A look in between would
-        # find no member serving, and refuse the rebuild for which this one handed over.
-        others = [peer for peer in context.reachable if peer.name != member.name]
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_PROMOTION_SECONDS):
-                while not (await self._survey(context, others)).primary:  # noqa: ASYNC110
-                    await asyncio.sleep(0.2)
         return DONE
 
     async def upkeep(self, context: Context, survey: PostgresSurvey) -> Progress:

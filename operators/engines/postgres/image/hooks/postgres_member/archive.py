@@ -64,7 +64,9 @@ class Archive:
 
 
 def _zstd(*arguments: str | Path) -> None:
-    subprocess.run(["zstd", "--quiet", "--force", *arguments], check=True)
+    zstd = subprocess.run(["zstd", "--quiet", "--force", *arguments], stderr=subprocess.PIPE, text=True)
+    if zstd.returncode:
+        raise OSError(" ".join(zstd.stderr.split()) or f"zstd ended with exit code {zstd.returncode}")
 
 
 def _digest(file: Path) -> str:
@@ -95,7 +97,7 @@ def main(verb: str, path: str, name: str = "") -> None:
             _put(Path(path))
         elif not _get(name, Path(path)):
             sys.exit(_MISSING)
-    except (BucketError, OSError, subprocess.CalledProcessError) as error:
+    except (BucketError, OSError) as error:
         sys.exit(f"moorage: cannot {'archive' if verb == 'put' else 'fetch'} {name or Path(path).name}: {error}")
 
 

@@ -24,10 +24,10 @@ def found(given: Mapping[str, str]) -> None:
             recovery.recover(_DRAFT, given)
         except (recovery.Failed, BucketError, OSError) as error:
             sys.exit(f"moorage: cannot restore: {error}")
-        _run(accounts.statement("ALTER", given["secret.internalPassword"]))
+        _run(accounts.take_over(given))
     else:
         _initialize(given["secret.username"], given["secret.password"])
-        _run(accounts.statement("CREATE", given["secret.internalPassword"]))
+        _run(accounts.create(given))
     _DRAFT.rename(volume.DATA)
     volume.note_lead()
 
@@ -55,4 +55,4 @@ def _run(statement: str) -> None:
     options = quiet | {"archive_mode": "off", "default_transaction_read_only": "off", "exit_on_error": "on"}
     command = ["postgres", "--single", *settings.arguments(_DRAFT, options), "postgres"]
     if subprocess.run(command, input=f"{statement}\n", text=True, stdout=subprocess.DEVNULL).returncode:
-        sys.exit(f"moorage: cannot set up the role {accounts.INTERNAL}; PostgreSQL says why above")
+        sys.exit("moorage: cannot set the passwords; PostgreSQL says why above")
