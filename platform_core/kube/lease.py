@@ -74,6 +74,26 @@ async def _stop(working: asyncio.Future[object]) -> None:
         raise interrupted
 
 
+def flow_schema(namespace: str) -> Json:
+    """To be installed with the parts. Without it the kube-apiserver queues their renewals behind their own lists.
+
+    A new leader lists everything, so on a busy server it would lose its Lease by taking it, and so would the next.
+    """
+    leases = {"apiGroups": [LEASE.group], "resources": [LEASE.plural], "verbs": ["*"], "namespaces": [namespace]}
+    parts = {"kind": "ServiceAccount", "serviceAccount": {"namespace": namespace, "name": "*"}}
+    return {
+        "apiVersion": "flowcontrol.apiserver.k8s.io/v1",
+        "kind": "FlowSchema",
+        "metadata": {"name": f"{namespace}-leader-election"},
+        "spec": {
+            "matchingPrecedence": 200,
+            "priorityLevelConfiguration": {"name": "leader-election"},
+            "distinguisherMethod": {"type": "ByUser"},
+            "rules": [{"subjects": [parts], "resourceRules": [leases]}],
+        },
+    }
+
+
 class _Candidate:
     def __init__(self, kube: KubeClient, namespace: str, name: str, identity: str) -> None:
         self._kube = kube
