@@ -26,6 +26,8 @@ def stores(state: State) -> None:
     import psycopg
     from psycopg import sql
 
+    from platform_core.kube.lease import flow_schema
+
     with psycopg.connect(state.postgres_admin_url, autocommit=True, connect_timeout=10) as admin:
         if not admin.execute("SELECT FROM pg_roles WHERE rolname = 'moorage'").rowcount:
             admin.execute(sql.SQL("CREATE ROLE moorage LOGIN PASSWORD {}").format(state.passwords.database))
@@ -40,7 +42,7 @@ def stores(state: State) -> None:
     )
     if all(bucket["Name"] != BUCKET for bucket in s3.list_buckets()["Buckets"]):
         s3.create_bucket(Bucket=BUCKET)
-    _apply(state, [_NAMESPACE])
+    _apply(state, [_NAMESPACE, flow_schema(NAMESPACE)])
 
 
 def api(state: State) -> None:

@@ -84,6 +84,8 @@ def etcd_command(state: State) -> list[str]:
         peer_trusted_ca_file=pki / "ca.crt",
         peer_cert_file=pki / "peer.crt",
         peer_key_file=pki / "peer.key",
+        # As kubeadm sets it. Without it the kube-apiserver cannot size lists, and takes each for the largest.
+        experimental_watch_progress_notify_interval="5s",
         logger="zap",
         log_level="error",
     )
