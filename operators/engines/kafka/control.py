@@ -1,6 +1,8 @@
 """Orders to the active controller. Each can be repeated without harm."""
 
 import contextlib
+import hashlib
+import secrets
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import TypeVar
@@ -8,6 +10,7 @@ from typing import TypeVar
 from kafka import errors
 from kafka.protocol.admin import (
     AlterPartitionReassignmentsRequest,
+    AlterUserScramCredentialsRequest,
     ElectLeadersRequest,
     IncrementalAlterConfigsRequest,
     UpdateFeaturesRequest,
@@ -21,6 +24,9 @@ from operators.engines.kafka.wire import PATIENCE_MS, Connection, check, connect
 from operators.runtime.contract import Context, EngineError
 
 T = TypeVar("T")
+
+_SCRAM_SHA_512 = 2
+_SCRAM_ITERATIONS = 4096
 
 Settings = Mapping[tuple[int, str], Mapping[str, str | None]]
 """By the type and name of a resource. None removes a setting."""
@@ -65,6 +71,19 @@ async def elect_preferred(controller: Connection, places: Iterable[Place]) -> No
     topics = [ElectLeadersRequest.TopicPartitions(name, indexes) for name, indexes in by_topic(places).items()]
     # A partition's own error means that it has changed since the look, and the next look shows how.
     check(await controller.ask(ElectLeadersRequest[2](topic_partitions=topics, timeout_ms=PATIENCE_MS)))
+
+
+async def set_password(controller: Connection, user: str, password: str) -> None:
+    """A user has one credential for each mechanism, so this replaces the last."""
+    salt = secrets.token_bytes(24)
+    credential = AlterUserScramCredentialsRequest.ScramCredentialUpsertion(
+        name=user,
+        mechanism=_SCRAM_SHA_512,
+        iterations=_SCRAM_ITERATIONS,
+        salt=salt,
+        salted_password=hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _SCRAM_ITERATIONS),
+    )
+    check(*(await controller.ask(AlterUserScramCredentialsRequest[0](deletions=[], upsertions=[credential]))).results)
 
 
 async def raise_metadata_version(controller: Connection, level: int) -> None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from operators.engines.kafka.nodes import BROKER, CONTROLLER
+from operators.engines.kafka.nodes import BROKER, CONTROLLER, INTERNAL_USER
 from platform_core.resources.engine import (
     Capability,
     Caution,
@@ -35,8 +35,8 @@ class KafkaSpec(ClusterSpec):
 
 
 _PLAIN = (
-    f'org.apache.kafka.common.security.plain.PlainLoginModule required username="{USERNAME}"'
-    f' password="@@{{secret.password|properties}}" user_{USERNAME}="@@{{secret.password|properties}}";'
+    f'org.apache.kafka.common.security.plain.PlainLoginModule required username="{INTERNAL_USER}"'
+    f' password="@@{{secret.internalPassword}}" user_{INTERNAL_USER}="@@{{secret.internalPassword}}";'
 )
 _SCRAM = "org.apache.kafka.common.security.scram.ScramLoginModule required;"
 _LISTENERS = ("REPLICATION", "CLIENT", "CONTROLLER", "EXTERNAL")
@@ -82,7 +82,7 @@ _RULES = FileRules(
             },
         ),
         *OwnedKey.each(
-            "clients log in with SCRAM-SHA-512, and members with the cluster's Secret",
+            "clients log in with SCRAM-SHA-512, and members with a password of their own",
             {
                 "sasl.enabled.mechanisms": "SCRAM-SHA-512",
                 "sasl.mechanism.inter.broker.protocol": "PLAIN",
@@ -100,7 +100,7 @@ _RULES = FileRules(
     defaults={
         **dict.fromkeys(_FACTORS, "@@{kafka.replicationFactor}"),
         **dict.fromkeys(_MINIMUMS, "@@{kafka.minInSync}"),
-        "super.users": f"User:{USERNAME}",
+        "super.users": f"User:{INTERNAL_USER};User:{USERNAME}",
         # Kafka's own 128 MiB would be a quarter of a small heap.
         "log.cleaner.dedupe.buffer.size": "33554432",
         # A broker that waits for its controllers is waited for in turn. One that gave up would count as failed.
@@ -122,8 +122,8 @@ _RULES = FileRules(
         ),
         Caution(
             key="super.users",
-            matching=rf"(?!(.*;)?\s*User:{USERNAME}\s*(;|$)).*",
-            message=f"an authorizer would lock out the members and the operator, which log in as User:{USERNAME}",
+            matching=rf"(?!(.*;)?\s*User:{INTERNAL_USER}\s*(;|$)).*",
+            message=f"an authorizer would lock out the members and the operator, which log in as User:{INTERNAL_USER}",
         ),
     ],
 )
@@ -228,7 +228,7 @@ DEFINITION = EngineDefinition(
             irreversible=True,
         ),
     ],
-    capabilities=[Capability.MEMBERSHIP, Capability.REBUILD, Capability.SYNCHRONOUS],
+    capabilities=[Capability.MEMBERSHIP, Capability.REBUILD, Capability.SYNCHRONOUS, Capability.LIVE_PASSWORD],
     notices=[
         Notice(message="Clients log in with SASL and SCRAM-SHA-512. Their traffic is not encrypted."),
         Notice(

@@ -101,6 +101,19 @@ class KafkaEngine(Engine[KafkaSurvey]):
     async def measure(self, context: Context, survey: KafkaSurvey) -> Measurements:
         return await measures.measure(context, survey.seen)
 
+    async def bootstrap(self, context: Context, survey: KafkaSurvey) -> Progress:
+        """The clients' user is made here, since `kafka-storage format` takes a password only on its command line."""
+        progress = await super().bootstrap(context, survey)
+        return await self.set_password(context, survey) if progress.done else progress
+
+    async def set_password(self, context: Context, survey: KafkaSurvey) -> Progress:
+        """It goes into the metadata, which a broker that is down reads before it takes clients again."""
+        if survey.seen.quorum is None:
+            return Progress(done=False, message="the password is set once there is an active controller")
+        async with control.active_controller(context, survey.seen) as controller:
+            await control.set_password(controller, context.credentials.username, context.credentials.password)
+        return DONE
+
     async def join(self, context: Context, survey: KafkaSurvey, member: Peer) -> Progress:
         """A node with a new volume first gives up the vote of its old one, which it could never cast again."""
         id_, quorum = node_id(member.pool, member.ordinal), survey.seen.quorum

@@ -7,6 +7,9 @@ from platform_core.resources.spec import MAX_REPLICAS
 
 BROKER, CONTROLLER = "broker", "controller"
 
+INTERNAL_USER = "moorage"
+"""As whom members and the operator log in."""
+
 REPLICATION_PORT = 9091
 CLIENT_PORT = 9092
 CONTROLLER_PORT = 9093

@@ -1,5 +1,6 @@
 """Kafka in the conformance suite: an `acks=all` producer, on a topic with three replicas and two in sync."""
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import Mapping
@@ -7,8 +8,11 @@ from typing import Any
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import ConfigResource
-from kafka.errors import TopicAlreadyExistsError
+from kafka.errors import SaslAuthenticationFailedError, TopicAlreadyExistsError
+from kafka.net.sasl.scram import ScramClient
+from kafka.protocol.sasl import SaslAuthenticateRequest, SaslHandshakeRequest
 
+from operators.engines.kafka.wire import Connection, check
 from operators.runtime.trial import Trial
 
 TOPIC = "written"
@@ -76,11 +80,26 @@ def _took_effect(host: str, connection: Mapping[str, str]) -> bool:
     return bool(configs["broker"][id_]["log.retention.hours"]["value"] == "321")
 
 
+async def _logs_in(host: str, connection: Mapping[str, str]) -> bool:
+    """By hand, since a client would go on to whichever broker it likes."""
+    reader, writer = await asyncio.open_connection(host, int(connection["port"]))
+    with contextlib.closing(writer):
+        broker = Connection(reader, writer)
+        scram = ScramClient(connection["username"], connection["password"], "SCRAM-SHA-512")
+        check(await broker.ask(SaslHandshakeRequest[1](mechanism="SCRAM-SHA-512")))
+        check(challenge := await broker.ask(SaslAuthenticateRequest[2](auth_bytes=scram.first_message())))
+        scram.process_server_first_message(challenge.auth_bytes)
+        verdict = await broker.ask(SaslAuthenticateRequest[2](auth_bytes=scram.final_message()))
+    check(verdict, but=[SaslAuthenticationFailedError])
+    return not verdict.error_code
+
+
 TRIAL = Trial(
     client=Client,
     file="server.properties",
     harmless_line="log.retention.hours=321",
     took_effect=_took_effect,
     fatal_line="num.io.threads=many",
+    logs_in=lambda host, connection: asyncio.run(asyncio.wait_for(_logs_in(host, connection), 10)),
     endangered=_endangered,
 )

@@ -14,6 +14,7 @@ from kafka import errors
 from kafka.protocol.parser import KafkaProtocol
 from kafka.protocol.sasl import SaslAuthenticateRequest, SaslHandshakeRequest
 
+from operators.engines.kafka.nodes import INTERNAL_USER
 from operators.runtime.contract import Credentials, EngineError
 
 CLIENT_ID = "moorage"
@@ -85,7 +86,7 @@ async def connect(address: str, port: int, credentials: Credentials) -> AsyncIte
         reader, writer = await asyncio.open_connection(address, port)
         with contextlib.closing(writer):
             connection = Connection(reader, writer)
-            login = f"\0{credentials.username}\0{credentials.password}".encode()
+            login = f"\0{INTERNAL_USER}\0{credentials.internal_password}".encode()
             check(await connection.ask(SaslHandshakeRequest[1](mechanism="PLAIN")))
             check(await connection.ask(SaslAuthenticateRequest[2](auth_bytes=login)))
             yield connection

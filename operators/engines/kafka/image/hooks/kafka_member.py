@@ -13,7 +13,6 @@ from pathlib import Path
 
 from platform_agent import jvm
 from platform_agent.configini import values
-from platform_agent.configini.placeholders import FILTERS
 from platform_agent.placement import Placement, wait_for_placement
 
 CONFIG = Path("/config")
@@ -48,10 +47,7 @@ def quorum_options(given: Mapping[str, str], settings: Mapping[str, str]) -> lis
     if given["cluster.bootstrapped"] == "true" or "controller" not in settings["process.roles"]:
         return ["--no-initial-controllers"]
     voters = [f"{id_}@{endpoint}:{_directory_id(given, id_)}" for id_, endpoint in _controllers(given).items()]
-    return [
-        f"--initial-controllers={','.join(voters)}",
-        f"--add-scram=SCRAM-SHA-512=[name={given['secret.username']},password={given['secret.password']}]",
-    ]
+    return [f"--initial-controllers={','.join(voters)}"]
 
 
 def _controllers(given: Mapping[str, str]) -> dict[str, str]:
@@ -81,11 +77,12 @@ def _lines(settings: Mapping[str, str]) -> bytes:
 
 
 def _client_settings(given: Mapping[str, str]) -> dict[str, str]:
-    login = f'username="{given["secret.username"]}" password="{FILTERS["properties"](given["secret.password"])}"'
+    """For port 9091, with the members' own login, which no rotation changes."""
+    login = f'username="moorage" password="{given["secret.internalPassword"]}"'
     return {
         "security.protocol": "SASL_PLAINTEXT",
-        "sasl.mechanism": "SCRAM-SHA-512",
-        "sasl.jaas.config": f"org.apache.kafka.common.security.scram.ScramLoginModule required {login};",
+        "sasl.mechanism": "PLAIN",
+        "sasl.jaas.config": f"org.apache.kafka.common.security.plain.PlainLoginModule required {login};",
     }
 
 
