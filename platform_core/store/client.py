@@ -116,7 +116,12 @@ class ObjectStore:
         """The parts of an upload that was broken off are in no list, and are paid for until this is done."""
 
         def abort() -> None:
-            found = self._s3.list_multipart_uploads(Bucket=self._bucket, Prefix=self._prefix + key)
+            try:
+                found = self._s3.list_multipart_uploads(Bucket=self._bucket, Prefix=self._prefix + key)
+            except ClientError as error:
+                if error.response.get("Error", {}).get("Code") == "AccessDenied":
+                    return  # That right cannot be narrowed to a folder, so keys for one often lack it.
+                raise
             for upload in found.get("Uploads", []):
                 self._s3.abort_multipart_upload(Bucket=self._bucket, Key=upload["Key"], UploadId=upload["UploadId"])
 
