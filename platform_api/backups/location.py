@@ -31,6 +31,8 @@ from platform_core.store import ObjectMissing, ObjectStore, StoreUnavailable
 
 router = APIRouter(prefix="/projects/{project}/backup-location", tags=["backups"])
 
+_BOILERPLATE = re.compile(r"^.*An error occurred \((\w+)\) when calling the [^:(]+(?:\(.*?\))?")
+"""What boto3 puts around the code of an error."""
 _LEFT_BEHIND = "the backups at {} stay there, and cannot be restored until that is the location again"
 
 
@@ -158,7 +160,7 @@ async def _prove(location: BackupLocation) -> None:
         try:
             yield
         except (StoreUnavailable, ObjectMissing) as error:
-            cause = str(error).replace(location.secret_key.get_secret_value(), MASK)
+            cause = _BOILERPLATE.sub(r"\1", str(error)).replace(location.secret_key.get_secret_value(), MASK)
             raise Problem(422, f"these keys cannot {verb} at {location.address}: {cause}") from None
 
     with trying("connect"):

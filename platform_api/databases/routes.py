@@ -105,7 +105,7 @@ async def put_database(
     if_match: IfMatch = None,
     dry_run: DryRun = False,
 ) -> DatabaseView | Plan:
-    """Creates or replaces. A field that it omits stays on the cluster as it is."""
+    """Creates or replaces. A field that it withdraws goes back to its default, except version, storage and replicas."""
     body = _body(sent)
     check_address(body.metadata.namespace, body.metadata.name, project, name)
     return await _write(services, caller, project, name, lambda _: body, Terms(dry_run, if_match), response)

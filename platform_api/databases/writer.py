@@ -24,6 +24,9 @@ from platform_core.kube.kinds import DATABASE, Json
 from platform_core.resources import database, names
 from platform_core.resources.database import DatabaseSpec
 
+_STAYING = {"version", "storage", "replicas"}
+"""The operator leaves these on the cluster when a Database no longer states them."""
+
 Edit = Callable[[Json | None], DatabaseBody]
 """From the Database as it is now, if there is one, to what is wanted."""
 
@@ -123,6 +126,8 @@ class DatabaseWriter:
         if changes and not foreign and (engine := database.engine_for(self.engines, spec.engine)):
 
             async def edit(draft: Draft) -> None:
+                for withdrawn in before["spec"].keys() - after["spec"].keys() - _STAYING:
+                    draft.spec.pop(withdrawn, None)
                 draft.spec.update(database.cluster_spec(engine, spec, database.present_version(draft.cluster)))
 
             writer = Writer(self.services, self.caller, self.site, engine, self.project, self.name, for_database=True)

@@ -69,7 +69,7 @@ def test_a_location_is_saved_only_if_its_keys_work_and_its_secret_key_never_show
         said.append(admin.put(path + query, json=location | changes))
         return said[-1]
 
-    problem(put(secretKey="not-the-key"), 422, says="cannot write")
+    problem(put(secretKey="not-the-key"), 422, says=f"cannot write at {shown['address']}: SignatureDoesNotMatch: ")
     problem(put(prefix="another-project"), 422, says="cannot write")
     problem(put(bucket="Not A Bucket"), 422, "bucket")
     problem(put(accessKey=platform["MOORAGE_S3_ACCESS_KEY"]), 422, "accessKey", "platform's own")

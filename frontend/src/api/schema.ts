@@ -535,7 +535,7 @@ export interface paths {
         get: operations["getDatabase"];
         /**
          * Put Database
-         * @description Creates or replaces. A field that it omits stays on the cluster as it is.
+         * @description Creates or replaces. A field that it withdraws goes back to its default, except version, storage and replicas.
          */
         put: operations["putDatabase"];
         post?: never;
@@ -3060,7 +3060,7 @@ export interface components {
             wanted: string;
             /**
              * Applied
-             * @description The stamp of the one that the engine has.
+             * @description The same, once the engine has that one and no other.
              */
             applied: string | null;
             /**

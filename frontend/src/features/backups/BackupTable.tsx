@@ -60,10 +60,10 @@ export function BackupTable({ rows, blank, withCluster }: { rows: Backup[]; blan
   const columns: TableColumnsType<Backup> = [
     {
       title: t('name'),
-      className: 'nowrap',
       render: (_, { metadata, status }) => (
         <>
-          <strong>{metadata.name}</strong> {status.pointInTime && <Chip tone="accent">{t('backups.pointInTime')}</Chip>}
+          <strong className="nowrap">{metadata.name}</strong>{' '}
+          {status.pointInTime && <Chip tone="accent">{t('backups.pointInTime')}</Chip>}
         </>
       ),
     },

@@ -37,6 +37,7 @@ export function RestoreDialog({ backup: { metadata, status }, onClose }: Props) 
   const zone = viewerZone();
   return (
     <PlanDialog
+      creates
       title={t('restore.title', { name: metadata.name })}
       intro={t('restore.intro', { when: onTheClock(status.startedAt ?? metadata.creationTimestamp, zone, language) })}
       confirm={t('restore')}
@@ -44,7 +45,7 @@ export function RestoreDialog({ backup: { metadata, status }, onClose }: Props) 
       awaiting={t(name ? 'restore.needsTime' : 'restore.needsName')}
       paths={timed ? ['name', 'time'] : ['name']}
       form={(error) => (
-        <div className="columns">
+        <>
           <TextField
             autoFocus
             fields={fields(error)}
@@ -52,18 +53,20 @@ export function RestoreDialog({ backup: { metadata, status }, onClose }: Props) 
             label={t('restore.name')}
             hint={t('create.name.hint')}
           />
-          {status.pointInTime && (
-            <SelectField
-              fields={fields(error)}
-              path="point"
-              label={t('restore.point')}
-              options={POINTS.map((value) => ({ value, label: t(`restore.point.${value}`) }))}
-            />
-          )}
-          {timed && (
-            <TextField type="datetime-local" fields={fields(error)} path="time" label={t('when')} hint={zone} />
-          )}
-        </div>
+          <div className="columns">
+            {status.pointInTime && (
+              <SelectField
+                fields={fields(error)}
+                path="point"
+                label={t('restore.point')}
+                options={POINTS.map((value) => ({ value, label: t(`restore.point.${value}`) }))}
+              />
+            )}
+            {timed && (
+              <TextField type="datetime-local" fields={fields(error)} path="time" label={t('when')} hint={zone} />
+            )}
+          </div>
+        </>
       )}
       send={({ dryRun, token }) =>
         body(api.POST(`${BACKUP}/restore`, { params: { path, query: { dryRun, token } }, body: { name, time } }))

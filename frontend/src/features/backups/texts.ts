@@ -75,8 +75,8 @@ export const texts = {
   location: ['Backup location', '备份位置'],
   'location.title': ['Backup location of {{project}}', '{{project}} 的备份位置'],
   'location.intro': [
-    'An S3 bucket, or a folder in one. The project’s members hold these keys, so they should open nothing else.',
-    '一个 S3 存储桶或其中的目录。项目内各集群的成员会持有这对密钥，因此不应授予它其他权限。',
+    'An S3 bucket, or a folder in one. The project’s clusters hold these keys, so they should open nothing else.',
+    '一个 S3 存储桶或其中的目录。项目内的集群会持有这对密钥，因此不应授予它其他权限。',
   ],
   'location.none': [
     'This project has none yet, so nothing in it is backed up.',

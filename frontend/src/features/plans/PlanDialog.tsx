@@ -29,6 +29,8 @@ interface Props {
   /** For what cannot be undone: the name that the person must type. */
   irreversibleFor?: string;
   wide?: boolean;
+  /** It makes a cluster, so there is nothing to compare its spec and files with. */
+  creates?: boolean;
   /** The one write, which is first sent as a dry run. */
   send: (terms: Terms) => Promise<object>;
   /** The form's values. When they change, the plan is made again; while they are null, there is none. */
@@ -58,6 +60,7 @@ export function PlanDialog({
   danger,
   irreversibleFor,
   wide,
+  creates,
   send,
   input = {},
   awaiting,
@@ -156,7 +159,7 @@ export function PlanDialog({
           <p className="plan-empty">{awaiting ?? t('plan.noInput')}</p>
         ) : plan ? (
           <div className="stack" aria-busy={!current}>
-            <PlanView plan={plan} refused={refusal !== null} />
+            <PlanView plan={plan} refused={refusal !== null} creates={creates} />
           </div>
         ) : (
           !error && <Loading />

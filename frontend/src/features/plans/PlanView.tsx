@@ -14,17 +14,15 @@ const Editor = lazy(async () => ({ default: (await import('@/editor/Editor')).Ed
 /** How the API records a rollout, which the rest of the plan says in words. */
 const BOOKKEEPING = /^spec\.(config\.bundle|rollout\.)/;
 
-export function PlanView({ plan, refused }: { plan: Plan; refused: boolean }) {
+export function PlanView({ plan, refused, creates }: { plan: Plan; refused: boolean; creates?: boolean }) {
   const { t } = useTranslation();
   if (!plan.changed) return <p className="plan-empty">{t('plan.nothing')}</p>;
   const changes = plan.changes.filter(({ field }) => !BOOKKEEPING.test(field));
 
   const summary = (
     <div className="stack">
-      {changes.length > 0 && <FieldChanges changes={changes} />}
-      {plan.files.map((file) => (
-        <FileDiff key={file.path} file={file} />
-      ))}
+      {changes.length > 0 && <FieldChanges changes={changes} creates={creates} />}
+      {!creates && plan.files.map((file) => <FileDiff key={file.path} file={file} />)}
       <Steps plan={plan} />
     </div>
   );
@@ -54,7 +52,7 @@ export function PlanView({ plan, refused }: { plan: Plan; refused: boolean }) {
   );
 }
 
-function FieldChanges({ changes }: { changes: Plan['changes'] }) {
+function FieldChanges({ changes, creates }: { changes: Plan['changes']; creates?: boolean }) {
   const { t } = useTranslation();
   const shown = (value: unknown) =>
     value === null ? (
@@ -66,12 +64,13 @@ function FieldChanges({ changes }: { changes: Plan['changes'] }) {
     );
   return (
     <section className="plan-part">
-      <h3>{t('plan.changes')}</h3>
+      <h3>{t(creates ? 'plan.newCluster' : 'plan.changes')}</h3>
       {changes.map(({ field, before, after }) => (
         <div key={field} className="plan-line mono">
           <span className="grow">{field}</span>
           <span>
-            {shown(before)} → <strong>{shown(after)}</strong>
+            {!creates && <>{shown(before)} → </>}
+            <strong>{shown(after)}</strong>
           </span>
         </div>
       ))}

@@ -1,6 +1,7 @@
 export const texts = {
   'plan.title': ['Plan', '计划'],
   'plan.changes': ['Changes', '变更'],
+  'plan.newCluster': ['The new cluster', '新集群'],
   'plan.steps': ['Steps, in order', '执行顺序'],
   'plan.restarts_one': ['{{count}} member gets a new pod', '{{count}} 个成员将重建 Pod'],
   'plan.restarts_other': ['{{count}} members get a new pod', '{{count}} 个成员将重建 Pod'],
