@@ -114,6 +114,7 @@ _RULES = FileRules(
         "mysqlx": "OFF",
         "group_replication_consistency": "BEFORE_ON_PRIMARY_FAILOVER",
         "group_replication_member_expel_timeout": "0",
+        "group_replication_recovery_reconnect_interval": "2",  # By default a joiner that found no donor idles a minute.
         "group_replication_message_cache_size": "134217728",
     },
     cautions=[

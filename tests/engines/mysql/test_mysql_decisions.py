@@ -137,6 +137,21 @@ def test_a_backup_holds_a_replica_up_only_while_the_group_does_not_need_it(now, 
     assert reason_to_give_way(state("c", view=WHOLE), now, backlogged=backlogged) == reason
 
 
+@pytest.mark.parametrize(
+    ("own", "other", "first"),
+    [
+        ("c", state("b", ""), "b"),
+        ("b", state("c", ""), None),
+        ("b", state("c", "", view={"c": "RECOVERING"}), "c"),
+        ("c", state("b", view={"b": "RECOVERING"}), None),
+        ("c", state("b", "", version="8.0.33"), None),
+    ],
+)
+def test_empty_members_are_cloned_one_at_a_time(own, other, first):
+    primary, empty = state("a", view={"a": "ONLINE"}), state(own, "")
+    assert empty.clones_after(primary, [primary, empty, other]) == first
+
+
 def test_only_an_earlier_series_is_barred():
     assert judgement.barred_versions(["8.0.33"]) is None
     assert list(judgement.barred_versions(["8.0.33", "8.4.2"])) == ["8.0.33"]

@@ -93,6 +93,15 @@ class State:
         seats = (state.view.get(self.host) for state in states if state.online and state.host in self.view)
         return 2 * sum(seat is not None and seat.primary for seat in seats) > len(self.view)
 
+    def clones_after(self, primary: "State", states: Iterable["State"]) -> str | None:
+        """The empty member whose turn comes first.
+
+        A donor serves one clone at a time. A second member would fall back on binary logs, which may not be there.
+        """
+        empty = (other for other in states if not other.held and other.host != self.host)
+        ahead = (o for o in empty if o.status == "RECOVERING" or (o.host < self.host and not o.barred_from(primary)))
+        return min((other.host for other in ahead), default=None)
+
     def barred_from(self, primary: "State") -> str | None:
         """Why this server, which is outside the group, will never be let in as it is."""
         if all(series(self.version) < series(seat.version) for seat in primary.view.values()):

@@ -85,18 +85,21 @@ class Warden:
             states = group.states(group.known_hosts)
             if primary := next((state for state in states.values() if state.role == "primary"), None):
                 self._last_round = None
-                self._join(own, primary)
+                self._join(own, primary, states)
             else:
                 self._start_if_chosen(states)
 
-    def _join(self, own: State, primary: State) -> None:
+    def _join(self, own: State, primary: State, states: dict[str, State]) -> None:
+        clone = (self._group.bootstrapped or self._group.restoring) and not own.held
         if own.host in primary.view:
             self._say("waits until the group has noticed that it was gone")
         elif reason := own.barred_from(primary):
             self._say(f"cannot join: {reason}")
+        elif clone and (first := own.clones_after(primary, states.values())):
+            self._say(f"waits until {short(first)} has been cloned")
         elif not self.stopping.is_set():
             self._say(f"joins the group of {short(primary.host)}")
-            self._group.join(primary, clone=(self._group.bootstrapped or self._group.restoring) and not own.held)
+            self._group.join(primary, clone=clone)
 
     def _start_if_chosen(self, states: dict[str, State]) -> None:
         group, before, self._last_round = self._group, self._last_round, None
