@@ -63,11 +63,17 @@ def redis(cluster, *words):
 
 
 @contextlib.contextmanager
-def slow_snapshots(cluster):
-    redis(cluster, "CONFIG", "SET", "rdb-key-save-delay", "100000000")
-    yield
+def stuck_backup(cluster, name):
+    """Redis's child sleeps over the first key, until it is killed."""
+    redis(cluster, "CONFIG", "SET", "rdb-key-save-delay", "600000000")
+    cluster.back_up(name)
+    eventually(lambda: "rdb_bgsave_in_progress:1" in redis(cluster, "INFO", "persistence"))
     redis(cluster, "CONFIG", "SET", "rdb-key-save-delay", "0")
-    eventually(lambda: "rdb_bgsave_in_progress:0" in redis(cluster, "INFO", "persistence"))
+    child = cluster.exec(cluster.member(0), "pgrep", "--parent", "1").strip()
+    try:
+        yield cluster.backups()[name]
+    finally:
+        cluster.exec(cluster.member(0), "kill", "-KILL", child, check=False)
 
 
 def for_slot(cluster, name, days_ago):
@@ -140,13 +146,9 @@ def test_a_password_that_is_withdrawn_before_the_engine_confirmed_it_is_set_agai
 
 
 def test_a_backup_killed_midway_fails_leaves_nothing_and_lets_the_next_one_run(cluster, bucket):
-    with slow_snapshots(cluster):
-        cluster.back_up("killed")
-        eventually(lambda: "rdb_bgsave_in_progress:1" in redis(cluster, "INFO", "persistence"))
+    with stuck_backup(cluster, "killed") as running:
         cluster.back_up("next")
         eventually(lambda: cluster.backups()["next"].status.message == "killed goes first")
-        running = cluster.backups()["killed"]
-        redis(cluster, "CONFIG", "SET", "rdb-key-save-delay", "0")
         selector = {"labelSelector": f"{names.BACKUP_UID}={running.uid}"}
         cluster.kube.delete(f"{cluster.core}/pods", params=selector).raise_for_status()
         assert cluster.backup_ended("killed").phase == "Failed"
@@ -160,9 +162,11 @@ def test_a_backup_waits_out_a_location_that_refuses_its_keys_and_says_so(cluster
         cluster.patch(bucket.secret_path, {"data": {"secretKey": base64.b64encode(key.encode()).decode()}})
 
     set_key("not-the-right-key")
-    cluster.back_up("patient")
-    eventually(lambda: "SignatureDoesNotMatch" in cluster.backups()["patient"].status.message)
-    set_key(bucket.location.secret_key.get_secret_value())
+    try:
+        cluster.back_up("patient")
+        eventually(lambda: "SignatureDoesNotMatch" in cluster.backups()["patient"].status.message)
+    finally:
+        set_key(bucket.location.secret_key.get_secret_value())
     assert cluster.backup_ended("patient").phase == "Completed"
 
 
