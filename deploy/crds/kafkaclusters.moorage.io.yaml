@@ -334,6 +334,9 @@ spec:
                 required:
                 - backup
                 type: object
+                x-kubernetes-validations:
+                - message: a restore makes a new cluster, and cannot be added or changed later
+                  rule: self == oldSelf
               rollout:
                 properties:
                   id:
@@ -731,7 +734,7 @@ spec:
                   either.
                 properties:
                   applied:
-                    description: The stamp of the one that the engine has.
+                    description: The same, once the engine has that one and no other.
                     type: string
                   request:
                     description: Stands for the request that made it.

@@ -273,6 +273,9 @@ spec:
                 required:
                 - backup
                 type: object
+                x-kubernetes-validations:
+                - message: a restore makes a new cluster, and cannot be added or changed later
+                  rule: self == oldSelf
               rollout:
                 properties:
                   id:
@@ -309,12 +312,12 @@ spec:
                   rule: self in ["8.0.33", "8.4.0", "8.4.2"] || self.contains('+')
             type: object
             x-kubernetes-validations:
-            - fieldPath: .backup
-              message: MySQL has no backups
-              rule: '!has(self.backup) || !self.backup.?enabled.orValue(true)'
             - fieldPath: .restore
-              message: MySQL has no backups
-              rule: '!has(self.restore)'
+              message: a restore makes a new cluster, and cannot be added or changed later
+              rule: '!has(self.restore) || has(oldSelf.restore)'
+            - fieldPath: .restore
+              message: a cluster starts from a backup or from adopted volumes, not both
+              rule: '!has(self.restore) || !self.?adoptVolumes.orValue(false)'
           status:
             properties:
               backups:
@@ -666,7 +669,7 @@ spec:
                   either.
                 properties:
                   applied:
-                    description: The stamp of the one that the engine has.
+                    description: The same, once the engine has that one and no other.
                     type: string
                   request:
                     description: Stands for the request that made it.

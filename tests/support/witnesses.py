@@ -121,8 +121,8 @@ class PodWatch(threading.Thread):
     def __init__(self, subject):
         super().__init__(daemon=True)
         self._subject = subject
-        self._selector = {"labelSelector": f"{names.CLUSTER}={subject.name}"}
-        listed = subject.kube.get(f"{subject.core}/pods", params=self._selector).json()
+        selector = {"labelSelector": f"{names.CLUSTER}={subject.name}"}
+        listed = subject.kube.get(f"{subject.core}/pods", params=selector).json()
         self._version = listed["metadata"]["resourceVersion"]
         self._up = {pod["metadata"]["name"]: _is_up(pod) for pod in listed["items"]}
         self._deleted = set()
@@ -152,8 +152,9 @@ class PodWatch(threading.Thread):
         last_round = False
         while not last_round:
             last_round = self._ended  # One more round after the end, so that no change is missed.
-            query = self._selector | {"watch": "true", "resourceVersion": self._version, "timeoutSeconds": 1}
-            with self._subject.kube.stream("GET", f"{self._subject.core}/pods", params=query) as events:
+            # Of all pods, or other pods' changes would leave the version of a quiet cluster too old to resume from.
+            query = {"watch": "true", "resourceVersion": self._version, "timeoutSeconds": 1}
+            with self._subject.kube.stream("GET", "/api/v1/pods", params=query) as events:
                 for event in map(json.loads, events.iter_lines()):
                     if event["type"] == "ERROR":  # A busy server ends a watch so. The next begins where this one was.
                         assert event["object"]["code"] != 410, event
@@ -165,6 +166,9 @@ class PodWatch(threading.Thread):
     def _see(self, change, pod):
         metadata = pod["metadata"]
         self._version, name = metadata["resourceVersion"], metadata["name"]
+        owner = metadata["namespace"], metadata.get("labels", {}).get(names.CLUSTER)
+        if owner != (self._subject.project, self._subject.name):
+            return
         gone = change == "DELETED" or "deletionTimestamp" in metadata
         if gone and metadata["uid"] not in self._deleted:
             self._deleted.add(metadata["uid"])
