@@ -97,12 +97,16 @@ def outcome(cluster, replica):
     return eventually(lambda: cluster.exec(replica, "cat", "/tmp/code")), cluster.exec(replica, "cat", "/tmp/said")
 
 
-def test_no_binary_log_has_a_password_after_a_rotation(source):
+def test_no_binary_log_has_a_password_after_a_rotation(source, sandbox):
+    def lines_with(*texts):
+        search = "cat /data/mysql/binlog.0* >/tmp/logs; grep -acFf - /tmp/logs; rm /tmp/logs"
+        primary = ["--stdin", f"--namespace={source.project}", source.leader()]
+        return int(sandbox.kubectl("exec", *primary, "--", "sh", "-c", search, stdin="\n".join(texts)))
+
     old = source.secrets()
     assert source.answer(source.request("RotatePassword")).outcome == "Done"
-    search, primary = "cat /data/mysql/binlog.0* >/tmp/logs; grep -acFf - /tmp/logs; rm /tmp/logs", source.leader()
-    assert source.exec(primary, "sh", "-c", search, stdin="ALTER USER") != "0\n"
-    assert source.exec(primary, "sh", "-c", search, stdin="\n".join(old | source.secrets())) == "0\n"
+    assert lines_with("ALTER USER") > 0
+    assert lines_with(*old, *source.secrets()) == 0
 
 
 def test_a_restore_has_the_routines_events_views_blobs_and_users(source, clusters):
