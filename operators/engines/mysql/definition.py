@@ -182,7 +182,6 @@ DEFINITION = EngineDefinition(
     ],
     database="mysql",
     notices=[
-        Notice(message="Experimental: MySQL has not passed the conformance suite. Keep nothing in it that matters."),
         Notice(
             message="With fewer than three members, MySQL takes no writes from when one crashes until it is back.",
             below_replicas=3,
