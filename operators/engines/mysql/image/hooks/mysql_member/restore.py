@@ -97,9 +97,9 @@ def _apply(dump: IO[bytes], password: str) -> None:
 def _set_events(server: Connection, enabled: set[tuple[str, str]]) -> None:
     events = run(server, "SELECT event_schema, event_name, definer, status FROM information_schema.events")
     for schema, name, definer, status in events:
-        if ((schema, name) in enabled) != (status == "ENABLED"):
+        switch = "ENABLE" if (schema, name) in enabled else "DISABLE"
+        if status != f"{switch}D":
             user, _, host = definer.rpartition("@")  # Unless it is named, the event would become ours.
-            switch = "DISABLE" if status == "ENABLED" else "ENABLE"
             run(server, f"ALTER DEFINER = {quoted(user)}@{quoted(host)} EVENT {quoted(schema)}.{quoted(name)} {switch}")
 
 
