@@ -12,6 +12,7 @@ from platform_sandbox.state import DIR_VARIABLE, State
 from platform_sandbox.system import join_namespaces, run
 
 ENTERED_VARIABLE = "MOORAGE_SANDBOX_ENTERED"
+_PASSED_ON = (signal.SIGTERM, signal.SIGHUP)
 
 
 def environment(state: State) -> dict[str, str]:
@@ -39,12 +40,18 @@ def execute(state: State, command: Sequence[str]) -> int:
     if state.isolated:
         join_namespaces(supervisor, "net", "pid", "mnt")
         os.chdir(here)
+    # Before the command starts, since it may be told to end before this process runs again.
+    early: list[int] = []
+    signal.signal(signal.SIGINT, lambda *_: None)  # The terminal sends it to the command too.
+    for number in _PASSED_ON:
+        signal.signal(number, lambda number, _: early.append(number))
     try:
         child = subprocess.Popen(command, env=environment(state))
     except OSError as error:
         raise SandboxError(f"Cannot run {command[0]}: {error.strerror}.") from None
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The terminal sends it to the command too.
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in _PASSED_ON:
         signal.signal(number, lambda number, _: child.send_signal(number))
+    for received in early:
+        child.send_signal(received)
     status = child.wait()
     return 128 - status if status < 0 else status
