@@ -14,6 +14,8 @@ from platform_sandbox.images import BUSYBOX, REGISTRY
 from tests.support.waiting import eventually
 from tests.support.witnesses import PodWatch
 
+pytestmark = pytest.mark.slow
+
 LOCKED_DOWN = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
 INJECTED = {
     "name": "injected",

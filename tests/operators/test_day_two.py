@@ -6,6 +6,8 @@ from platform_core.resources.quantity import byte_count
 from tests.support.waiting import eventually
 from tests.support.witnesses import Load, PodWatch
 
+pytestmark = pytest.mark.slow
+
 ENGINE = "/apis/moorage.io/v1/engines/redis"
 
 

@@ -8,6 +8,8 @@ from platform_core.resources import names
 from tests.support.waiting import eventually
 from tests.support.witnesses import Load
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def created(clusters):
