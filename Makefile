@@ -30,7 +30,7 @@ test: $(INSTALLED) $(CONSOLE) chromium
 	scripts/in-sandbox pytest -m "not conformance and not lifecycle and not slow"
 
 test-slow: $(INSTALLED) $(CONSOLE) chromium
-	scripts/in-sandbox pytest -m slow
+	scripts/in-sandbox pytest -m "slow and not conformance"
 
 test-engines: $(INSTALLED) $(CONSOLE) chromium
 	scripts/in-sandbox pytest -m conformance $(if $(ENGINE),-k "$(ENGINE)")
