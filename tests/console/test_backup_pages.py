@@ -85,6 +85,8 @@ def _a_schedule_shows_its_runs_in_both_zones(console):
         dialog.get_by_label("Cron schedule").fill("30 2")
         expect(dialog).to_contain_text("give five fields")
     dialog.get_by_label("Cron schedule").fill("30 2 1 1 *")
+    # The schedule is sent after a pause in typing. A zone chosen sooner would go with the incomplete one.
+    expect(dialog.locator("time").first).to_contain_text("Jan 1,")
     dialog.get_by_label("Time zone").fill("Shangh")
     console.page.get_by_role("option", name="Asia/Shanghai").click()
     expect(dialog.locator("time")).to_have_text(runs)
