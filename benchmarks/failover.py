@@ -33,7 +33,8 @@ NAME = "failover"
 class Writer(threading.Thread):
     def __init__(self, trial: Trial, connection: Mapping[str, str]) -> None:
         super().__init__(daemon=True)
-        self._trial, self._connection = trial, connection
+        assert trial.client, "an engine that has a primary takes writes"
+        self._client, self._connection = trial.client, connection
         self.ended = threading.Event()
         self.acknowledged: list[tuple[int, float]] = []
         """Each number, and when."""
@@ -41,7 +42,7 @@ class Writer(threading.Thread):
     def run(self) -> None:
         numbers = itertools.count(time.time_ns())
         while not self.ended.wait(0.05):
-            with contextlib.suppress(Exception), contextlib.closing(self._trial.client(self._connection)) as client:
+            with contextlib.suppress(Exception), contextlib.closing(self._client(self._connection)) as client:
                 while not self.ended.wait(0.01):
                     client.write(number := next(numbers))
                     self.acknowledged.append((number, time.monotonic()))
@@ -55,7 +56,7 @@ class Writer(threading.Thread):
         return max(later - earlier for (_, earlier), (_, later) in itertools.pairwise(self.acknowledged))
 
     def lost(self) -> int:
-        with contextlib.closing(self._trial.client(self._connection)) as client:
+        with contextlib.closing(self._client(self._connection)) as client:
             return len({number for number, _ in self.acknowledged} - client.read_all())
 
 

@@ -1,8 +1,8 @@
 """All that the conformance suite needs of an engine, which exports it as `TRIAL` from its module `trial`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 
 class Client(Protocol):
@@ -20,7 +20,8 @@ class Client(Protocol):
 
 @dataclass(frozen=True)
 class Trial:
-    client: type[Client]
+    client: type[Client] | None
+    """None for an engine that stores nothing. That gives `works` instead."""
     file: str
     """A default file, to which the suite adds the lines below."""
     harmless_line: str
@@ -34,3 +35,13 @@ class Trial:
     """Asks, with the Secret's values, what has fewer copies than are promised. In a planned operation, nothing may."""
     may_be_down: Callable[[int], int] = lambda size: (size - 1) // 2
     """How many members of a cluster of that size."""
+    works: Callable[[Mapping[str, str]], bool] | None = None
+    """Whether the cluster, asked with the Secret's values, takes work."""
+    spec: Mapping[str, Any] = field(default_factory=dict)
+    """For the clusters under trial, where the defaults are more than a small machine carries."""
+    leaderless: bool = False
+    """Otherwise one member of the front pool leads."""
+    login_pools: tuple[str, ...] | None = None
+    """Those whose members ask for the login, if not all do."""
+    patience: float = 240
+    """The seconds that a whole rollout may take on a small machine."""

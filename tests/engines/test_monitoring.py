@@ -15,18 +15,17 @@ import yaml
 from operators.runtime.catalog import engines
 from operators.runtime.monitoring.manifests import rule_groups
 from tests.engines.kafka.clients import Kafka, Reader
+from tests.support.trials import on_trial
 from tests.support.waiting import eventually
-from tests.support.witnesses import Load
+from tests.support.witnesses import load_on
 
 pytestmark = [pytest.mark.conformance, pytest.mark.timeout(1200)]
 
 
 @pytest.fixture(scope="module", params=engines())
 def cluster(request, clusters):
-    cluster = clusters(request.param, request.param)
-    cluster.create(deletionPolicy="Delete").ready()
-    yield cluster
-    cluster.delete()
+    with on_trial(clusters(request.param, request.param)) as cluster:
+        yield cluster
 
 
 def series(cluster, metric):
@@ -82,7 +81,7 @@ def test_every_member_is_scraped_and_every_chart_and_alert_rule_finds_its_series
         assert [metric for metric in metrics if not series(cluster, metric)] == []
         return True
 
-    with Load(cluster), consuming(cluster):
+    with load_on(cluster), consuming(cluster):
         eventually(scraped, timeout=120)
         eventually(complete, timeout=150)
 

@@ -11,8 +11,9 @@ import pytest
 from operators.runtime.catalog import engines
 from platform_core.resources import names
 from platform_core.resources.engine import Capability
+from tests.support.trials import on_trial
 from tests.support.waiting import eventually
-from tests.support.witnesses import Load, PodWatch, trial_of
+from tests.support.witnesses import Load, PodWatch, load_on, trial_of
 
 pytestmark = [pytest.mark.conformance, pytest.mark.timeout(1200)]
 
@@ -22,17 +23,21 @@ WITH_BACKUPS = [name for name, engine in engines().items() if Capability.BACKUP 
 @pytest.fixture(scope="module", params=engines())
 def cluster(request, clusters):
     cluster = clusters(request.param, request.param)
-    cluster.trial = trial_of(cluster)
-    cluster.config = cluster.with_line(cluster.trial.file, cluster.trial.harmless_line)
-    cluster.create(config=cluster.config, deletionPolicy="Delete").ready()
-    yield cluster
-    with contextlib.suppress(RuntimeError):
-        cluster.delete()
+    trial = trial_of(cluster)
+    cluster.config = cluster.with_line(trial.file, trial.harmless_line)
+    with on_trial(cluster, config=cluster.config):
+        yield cluster
+
+
+def asking(cluster):
+    """The members that ask for a login."""
+    pools = trial_of(cluster).login_pools
+    return {member.name for member in cluster.status.members if pools is None or member.pool in pools}
 
 
 def admitting(cluster, connection):
     """The members that let this login in."""
-    hosts = {member.name: cluster.host(member.name) for member in cluster.status.members}
+    hosts = {member: cluster.host(member) for member in asking(cluster)}
 
     def ask():
         return [{name for name, host in hosts.items() if trial_of(cluster).logs_in(host, connection)}]
@@ -41,15 +46,15 @@ def admitting(cluster, connection):
 
 
 def only_admits(cluster, new, old):
-    eventually(lambda: admitting(cluster, new) == set(cluster.pod_uids()), what="every member to take the password")
+    eventually(lambda: admitting(cluster, new) == asking(cluster), what="every member to take the password")
     assert admitting(cluster, old) == set()
 
 
 def test_a_rotation_survives_the_operator_and_no_rollback_revives_the_old_password(cluster, sandbox):
-    old, follower, secrets = cluster.connection(), cluster.followers()[0], cluster.secrets()
+    old, secrets = cluster.connection(), cluster.secrets()
     live = Capability.LIVE_PASSWORD in cluster.definition.capabilities
-    assert admitting(cluster, old) == set(cluster.pod_uids())
-    with Load(cluster) as load:
+    assert admitting(cluster, old) == asking(cluster)
+    with load_on(cluster) as load:
         with PodWatch(cluster) as pods:
             request = cluster.request("RotatePassword")
             eventually(lambda: cluster.connection() != old)
@@ -57,7 +62,7 @@ def test_a_rotation_survives_the_operator_and_no_rollback_revives_the_old_passwo
             load.connection = new = cluster.connection()
             assert cluster.answer(request).outcome == "Done"
             status = cluster.ready()
-        assert (len(pods.restarted), len(pods.most_down)) == ((0, 0) if live else (3, 1))
+        assert (len(pods.restarted), len(pods.most_down)) == ((0, 0) if live else (len(status.members), 1))
         assert (cluster.connection(), status.revision) == (new, 1)
         assert old["password"] not in json.dumps(new)
         only_admits(cluster, new, old)
@@ -74,8 +79,7 @@ def test_a_rotation_survives_the_operator_and_no_rollback_revives_the_old_passwo
     written = [
         cluster.kube.get(cluster.path).text,
         sandbox.kubectl("get", "events,pods,configmaps,controllerrevisions,members", "-ojson", "-n", cluster.project),
-        sandbox.kubectl("logs", "--all-containers", "-n", cluster.project, follower),
-        sandbox.kubectl("logs", "--all-containers", "-n", cluster.project, cluster.leader()),
+        *(sandbox.kubectl("logs", "--all-containers", "-n", cluster.project, pod) for pod in cluster.pod_uids()),
         *map(sandbox.log, ("operator-1", "operator-2")),
     ]
     assert not [secret for secret in secrets | cluster.secrets() for text in written if secret in text]

@@ -35,6 +35,8 @@ def kube_client(sandbox):
 
 
 class Subject:
+    patience = PATIENCE
+
     def __init__(self, sandbox, kube, project, engine="redis", name="trial"):
         self.sandbox, self.kube, self.project, self.name = sandbox, kube, project, name
         self.engine = engines()[engine] if isinstance(engine, str) else engine
@@ -94,8 +96,8 @@ class Subject:
 
         return answered(self.until(answered))[0]
 
-    def member(self, ordinal):
-        return names.member_name(self.name, self.definition.main_pool.name, ordinal)
+    def member(self, ordinal, pool=None):
+        return names.member_name(self.name, pool or self.definition.main_pool.name, ordinal)
 
     def host(self, member):
         return names.member_host(member, self.name, self.project, "cluster.local")
@@ -104,7 +106,7 @@ class Subject:
     def status(self):
         return ClusterStatus.model_validate(_ok(self.kube.get(self.path)).get("status", {}))
 
-    def until(self, holds, timeout=PATIENCE):
+    def until(self, holds, timeout=None):
         """Waits for a status that answers the present spec and satisfies `holds`."""
         __tracebackhide__ = True
 
@@ -117,7 +119,7 @@ class Subject:
             assert holds(status), said
             return status
 
-        return eventually(check, timeout=timeout, what=f"the status of {self.project}/{self.name}")
+        return eventually(check, timeout=timeout or self.patience, what=f"the status of {self.project}/{self.name}")
 
     def ready(self):
         """Ready with the pods that are there now, not with those of an outdated status, and open to clients."""
@@ -133,8 +135,8 @@ class Subject:
         return next(member.name for member in status.members if member.leader)
 
     def followers(self):
-        leader = self.leader()
-        return [member.name for member in self.status.members if member.name != leader]
+        leader, pool = self.leader(), self.definition.front_pool.name
+        return [member.name for member in self.status.pool(pool) if member.name != leader]
 
     def list(self, plural):
         selector = {"labelSelector": f"{names.CLUSTER}={self.name}"}

@@ -1,18 +1,50 @@
 """Witnesses that owe nothing to the operator: a client that keeps writing, and watches on the copies and the pods."""
 
 import contextlib
-import importlib
 import itertools
 import json
 import threading
 import time
 
 from platform_core.resources import names
+from tests.support.trials import trial_for
 from tests.support.waiting import eventually
 
 
 def trial_of(subject):
-    return importlib.import_module(f"{type(subject.engine).__module__.rpartition('.')[0]}.trial").TRIAL
+    return trial_for(subject.engine)
+
+
+def load_on(subject):
+    return Load(subject) if trial_of(subject).client else Readiness(subject)
+
+
+class Readiness(contextlib.AbstractContextManager):
+    """Stands where a Load would, for an engine that stores nothing: it has nothing to lose, and must take work."""
+
+    longest_gap = 0.0
+
+    def __init__(self, subject):
+        self._works, self.connection = trial_of(subject).works, subject.connection()
+
+    def __enter__(self):
+        self.flowing()
+        return self
+
+    def __exit__(self, *_):
+        return None
+
+    def flowing(self):
+        eventually(lambda: self._works(self.connection), timeout=120, ignoring=(Exception,), what="work to be taken")
+
+    @contextlib.contextmanager
+    def through_a_crash(self):
+        yield set()
+        self.flowing()
+
+    def lost(self):
+        self.flowing()
+        return set()
 
 
 class Load(threading.Thread):
