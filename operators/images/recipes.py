@@ -91,6 +91,9 @@ BASE = Recipe("base", "13", _HERE / "base", agent=False)
 JVM = Recipe("jvm", "21", _HERE / "jvm", base=BASE, agent=False)
 """`BASE` and a Java runtime."""
 
+WEB = Recipe("web", "1", _HERE / "web", base=JVM, agent=False)
+"""`JVM` and `web-gate`, which puts the cluster's login in front of an engine's web pages."""
+
 CONDA = Recipe("conda", "1", _HERE / "conda", base=BASE, agent=False)
 """A tool: `conda-install SPEC...` puts conda-forge packages in `/opt/engine`."""
 

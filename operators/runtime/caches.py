@@ -64,6 +64,10 @@ class Caches:
         self.locations = Informer(kube, kinds.SECRET, fields=f"metadata.name={names.BACKUP_LOCATION}")
         self.engines = Informer(kube, kinds.ENGINE, fields=f"metadata.name={name}")
         self.nodes = Informer(kube, kinds.NODE, trim=_trim_node)
+        self.providers = {
+            each.engine: Informer(kube, kinds.cluster_kind(each.kind), trim=_trim_provider)
+            for each in engine.definition.dependencies
+        }
         self.owned = {
             kind: Informer(kube, kind, labels=f"{names.ENGINE}={name}", indexes=indexes, trim=_trim_owned)
             for kind in _OWNED
@@ -75,7 +79,8 @@ class Caches:
 
     @property
     def informers(self) -> list[Informer]:
-        return [self.clusters, self.backups, self.locations, self.engines, self.nodes, *self.owned.values()]
+        several = [*self.providers.values(), *self.owned.values()]
+        return [self.clusters, self.backups, self.locations, self.engines, self.nodes, *several]
 
     def named_after(self, cluster: Cluster, kind: Kind) -> list[Json]:
         """Objects of this cluster, and of deleted ones that had its name."""
@@ -113,6 +118,18 @@ def _trim_node(node: Json) -> Json:
         "metadata": {key: node["metadata"][key] for key in ("name", "resourceVersion")},
         "cordoned": node["spec"].get("unschedulable", False),
         "ready": any(condition["type"] == "Ready" and condition["status"] == "True" for condition in conditions),
+    }
+
+
+def _trim_provider(cluster: Json) -> Json:
+    status = cluster.get("status", {})
+    return {
+        "metadata": cluster["metadata"],
+        "deletionPolicy": cluster["spec"].get("deletionPolicy", "Retain"),
+        "ready": any((each["type"], each["status"]) == ("Ready", "True") for each in status.get("conditions", [])),
+        "serves": status.get("readyReplicas", 0) > 0,
+        "message": status.get("message", ""),
+        "dependents": status.get("dependents", []),
     }
 
 

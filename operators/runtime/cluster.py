@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import structlog
 
-from operators.runtime import credentials, observe, owned, placement, retained
+from operators.runtime import credentials, dependencies, observe, owned, placement, retained
 from operators.runtime.act import Hands
 from operators.runtime.backups import origin, records
 from operators.runtime.caches import deleting
@@ -86,8 +86,11 @@ class ClusterReconciler:
         if revisions.latest is None:
             raise Blocked("InvalidSpec", status.revision_problem or "")
 
-        password = credentials.observed(hosting, ledger.cluster, logins)
-        cluster = replace(ledger.cluster, status=status.model_copy(update={"password": password}))
+        found = {
+            "password": credentials.observed(hosting, ledger.cluster, logins),
+            "dependencies": await dependencies.settle(hosting, ledger.cluster),
+        }
+        cluster = replace(ledger.cluster, status=status.model_copy(update=found))
         look = await observe.look(hosting, cluster, logins, observe.cached_footprints(hosting, cluster))
         planned = plan(look.context.catalog, look.context.cluster, now)
 
@@ -195,6 +198,7 @@ class ClusterReconciler:
                 progress = await hosting.engine.finalize(context)
             if not progress.done:
                 return 1.0
+        await dependencies.release(hosting, cluster)
         if deletes:
             await retained.delete_all(hosting, cluster)
         await ledger.set_finalizers([name for name in metadata["finalizers"] if name != names.FINALIZER])

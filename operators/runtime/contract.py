@@ -4,6 +4,7 @@ Every verb may be called again at any point, by another process: read the engine
 None of them sleeps or waits. One that is not finished says so, and is called again in a later pass.
 """
 
+import hmac
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,8 +18,9 @@ from platform_core.kube.kinds import Json, Kind
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineDefinition, EngineSpec
+from platform_core.resources.job import JobSpec
 from platform_core.resources.spec import ClusterSpec
-from platform_core.resources.status import Floor, Health, Membership, MemberStatus, Verdict
+from platform_core.resources.status import EngineJob, Floor, Health, Membership, MemberStatus, Verdict
 
 ASK_SECONDS = 2.0
 """How long to wait for one member's answer in `observe`."""
@@ -38,6 +40,14 @@ class Credentials:
     """The clients'. The engine may not have it yet, so nothing of ours logs in with it."""
     internal_password: str = field(repr=False)
     """For an account that the engine keeps for replication, probes and the operator: @@{secret.internalPassword}."""
+
+    @property
+    def lineage(self) -> str:
+        """Names the cluster's state in a dependency or a bucket: @@{cluster.lineage}.
+
+        It is kept and adopted with the volumes, which the UID is not, and differs for a new cluster of the same name.
+        """
+        return hmac.new(self.internal_password.encode(), b"lineage", "sha256").hexdigest()[:12]
 
     def masked(self, text: str) -> str:
         return text.replace(self.password, MASK).replace(self.internal_password, MASK)
@@ -110,6 +120,9 @@ class Survey:
     """Names that the engine still remembers, and that it could `forget` now."""
     upkeep: str | None = None
     """What the verb `upkeep` would put in order."""
+    trouble: str | None = None
+    """What is wrong though every member may serve, such as a job that has failed. The cluster is Degraded with it."""
+    jobs: Sequence[EngineJob] = ()
     facts: Mapping[str, str] | None = None
     """For people, by title. They go into status, so they seldom change. None keeps the last ones."""
     barred_versions: Mapping[str, str] | None = None
@@ -149,7 +162,7 @@ class PodShape:
     """What an engine adds to the pod of every member of a pool."""
 
     ports: Mapping[str, int]
-    """By name. In the main pool, the first is where clients connect. Prometheus scrapes each named `metrics...`."""
+    """By name. In the front pool, the first is where clients connect. Prometheus scrapes each named `metrics...`."""
     external_port: int | None = None
     """Where `spec.expose` leads, if not to the first."""
     discovery_ports: Sequence[int] = ()
@@ -175,7 +188,11 @@ S = TypeVar("S", bound=Survey)
 class Engine(ABC, Generic[S]):
     definition: EngineDefinition
     spec_model: type[ClusterSpec] = ClusterSpec
+    job_model: type[JobSpec] | None = None
+    """With the definition's `job_kind`."""
     username: str
+    mounts_backup_location = False
+    """Whether members are given the project's backup location though the engine has no backups, to keep state there."""
     quickest_poll_seconds = 0.25
     backup = BackupShape()
     """With Capability.BACKUP."""
@@ -183,7 +200,7 @@ class Engine(ABC, Generic[S]):
     """A Prometheus rule file, for what the rules that all engines share cannot know."""
     follows_primary = False
     """True: the Service follows the label `primary`, and the pods write their own role labels, as they must while
-    Moorage is down. False: the Service reaches every member of the main pool, and the runtime writes the labels."""
+    Moorage is down. False: the Service reaches every member of the front pool, and the runtime writes the labels."""
 
     @abstractmethod
     def recipe(self, version: str) -> Recipe: ...

@@ -16,7 +16,7 @@ from platform_core.health import run_until_signalled, serve_health
 from platform_core.kube.client import KubeClient
 from platform_core.kube.lease import lead, process_identity
 from platform_core.logs import configure_logging
-from platform_core.resources.crd import spec_schema
+from platform_core.resources.crd import spec_schema, structural
 from platform_core.resources.engine import EngineSpec
 from platform_core.store import ObjectStore
 
@@ -37,6 +37,7 @@ def catalog_entry(engine: catalog.AnyEngine, settings: OperatorSettings) -> Engi
     return EngineSpec(
         **dict(engine.definition) | {"charts": [*COMMON_CHARTS, *engine.definition.charts]},
         spec_schema=spec_schema(engine.definition, engine.spec_model),
+        job_schema=structural(engine.job_model) if engine.job_model else {},
         cluster_domain=settings.cluster_domain,
         expose_annotations=settings.expose_annotations,
     )

@@ -1,6 +1,6 @@
 """What must be installed in Kubernetes before an operator runs."""
 
-from operators.runtime import databases
+from operators.runtime import databases, dependencies
 from operators.runtime.catalog import AnyEngine, engines
 from platform_core.kube.kinds import Json
 from platform_core.resources import crd, names
@@ -35,6 +35,7 @@ def operator_rules(engine: AnyEngine) -> list[Json]:
         _rule("networking.k8s.io", ["networkpolicies"], _OWN),
         _rule("rbac.authorization.k8s.io", ["roles", "rolebindings"], _OWN if engine.follows_primary else _READ),
         *(databases.rules([definition.plural]) if definition.database else []),
+        *dependencies.rules(definition.dependencies),
     ]
 
 

@@ -12,10 +12,11 @@ def policy(engine: AnyEngine, cluster: Cluster, *, operators: str, monitoring: s
     """`operators` and `monitoring` are namespaces. Clusters that depend on this one are clients in its project."""
     definition, wanted = engine.definition, cluster.spec.network_policy
     shapes = {pool.name: engine.pod(pool.name) for pool in definition.pools}
-    main = shapes[definition.main_pool.name]
+    front = shapes[definition.front_pool.name]
+    discovery = [port for shape in shapes.values() for port in shape.discovery_ports]
     listeners = [ports for pod in shapes.values() for ports in (pod.ports, *(each.ports for each in pod.sidecars))]
     metrics = [number for ports in listeners for name, number in ports.items() if name.startswith("metrics")]
-    exposed = [shapes[pool.name] for pool in definition.pools if pool.advertises or pool is definition.main_pool]
+    exposed = [shapes[pool.name] for pool in definition.pools if pool.advertises or pool is definition.front_pool]
     external = [shape.external_port or next(iter(shape.ports.values())) for shape in exposed]
 
     members = {"matchLabels": {names.CLUSTER_UID: cluster.uid}}
@@ -27,7 +28,7 @@ def policy(engine: AnyEngine, cluster: Cluster, *, operators: str, monitoring: s
     outside = [{"ipBlock": {"cidr": cidr}} for cidr in wanted.cidrs if cluster.spec.expose]
     rules = [
         {"from": [{"podSelector": members}, {"podSelector": backups}, _namespace(operators)]},
-        *_rule(clients, [next(iter(main.ports.values())), *main.discovery_ports]),
+        *_rule(clients, [next(iter(front.ports.values())), *discovery]),
         *_rule([_namespace(monitoring)], metrics),
         *_rule(outside, external),
     ]

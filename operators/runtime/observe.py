@@ -76,10 +76,13 @@ async def look(hosting: Hosting, cluster: Cluster, credentials: Credentials, foo
     judged = []
     for member in members:
         verdict = hosting.engine.can_stop(survey, member, [other for other in members if other is not member])
+        if problems := cluster.status.dependency_problems:  # It might not come back.
+            verdict = verdict.model_copy(update={"blockers": [*verdict.blockers, *problems]})
         log = member.last_log and await _masked(hosting, context, footprints[member.name], member.last_log)
         judged.append(member.model_copy(update={"can_stop": verdict, "last_log": log}))
     lasting = {"facts": survey.facts, "barred_versions": survey.barred_versions, "floors": survey.floors}
     seen = {"members": judged, "strangers": list(survey.strangers), "upkeep": survey.upkeep}
+    seen |= {"trouble": survey.trouble, "jobs": list(survey.jobs)}
     status = cluster.status.model_copy(update=seen | {k: dict(v) for k, v in lasting.items() if v is not None})
     return Look(replace(context, cluster=replace(cluster, status=status)), survey, footprints)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from operators.runtime import network
+from operators.runtime import dependencies, network
 from operators.runtime.backups import layout
 from operators.runtime.caches import NETWORK_POLICY, label
 from operators.runtime.contract import Context
@@ -14,7 +14,7 @@ from platform_core.planner.situation import pause_reason
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.confinement import may_annotate
-from platform_core.resources.placeholders import topology_values
+from platform_core.resources.placeholders import LINEAGE, topology_values
 from platform_core.resources.spec import PausableStep
 
 
@@ -25,7 +25,7 @@ async def claim_name(hosting: Hosting, cluster: Cluster) -> None:
     listeners = [ports for pod in pods for ports in (pod.ports, *(sidecar.ports for sidecar in pod.sidecars))]
     ports = {port: number for each in listeners for port, number in each.items()}
     service = _service(hosting, cluster, name, {}, ports)
-    service["metadata"]["annotations"] = {names.DEPENDS_ON: ",".join(cluster.spec.depends_on)}
+    service["metadata"]["annotations"] = {names.DEPENDS_ON: ",".join(dependencies.needed(hosting, cluster))}
     service["spec"] |= {"clusterIP": "None", "publishNotReadyAddresses": True}
     await _ensure(hosting, cluster, kinds.SERVICE, service)
 
@@ -36,6 +36,8 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
     held = pause_reason(context.catalog, cluster.spec, PausableStep.SERVICES)
     topology = {**topology_values(context.catalog, cluster, sizes), **hosting.engine.topology(context, sizes)}
     topology |= layout.topology(context.catalog, cluster)
+    if context.catalog.dependencies:
+        topology[LINEAGE] = context.credentials.lineage
     metadata = hosting.metadata(cluster, names.topology_config_map(cluster.name))
     wanted = [(kinds.CONFIG_MAP, {"metadata": metadata, "data": topology}), *_permissions(hosting, context, sizes)]
     wanted += _budgets(hosting, cluster)
@@ -51,12 +53,12 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
 
 
 def client_port(hosting: Hosting) -> tuple[str, int]:
-    return next(iter(hosting.engine.pod(hosting.published.main_pool.name).ports.items()))
+    return next(iter(hosting.engine.pod(hosting.published.front_pool.name).ports.items()))
 
 
 def _front(hosting: Hosting) -> dict[str, str]:
     """Selects the members that clients connect to."""
-    pool = {names.POOL: hosting.published.main_pool.name}
+    pool = {names.POOL: hosting.published.front_pool.name}
     return pool | {names.ROLE: "primary"} if hosting.engine.follows_primary else pool
 
 
@@ -74,7 +76,9 @@ async def _external_services(hosting: Hosting, cluster: Cluster, sizes: Mapping[
     if expose := cluster.spec.expose:
         allowed = hosting.published.expose_annotations
         annotations = {key: value for key, value in expose.annotations.items() if may_annotate(key, allowed)}
-        targets = [(cluster.name, hosting.published.main_pool.name, _front(hosting))]
+        pages = hosting.published.web_ui
+        front = _front(hosting) | ({names.ROLE: pages.role} if pages and pages.role else {})
+        targets = [(cluster.name, hosting.published.front_pool.name, front)]
         for pool in hosting.published.pools:
             for ordinal in range(sizes.get(pool.name, 0) if pool.advertises else 0):
                 member = names.member_name(cluster.name, pool.name, ordinal)

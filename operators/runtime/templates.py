@@ -34,7 +34,7 @@ def pool_template(hosting: Hosting, cluster: Cluster, pool: PoolDefinition, imag
         "topology": (f"{_INPUTS}/topology", {"configMap": {"name": names.topology_config_map(cluster.name)}}),
         "credentials": (f"{_INPUTS}/credentials", {"projected": {"sources": logins}}),
     }
-    if Capability.BACKUP in hosting.published.capabilities:
+    if Capability.BACKUP in hosting.published.capabilities or hosting.engine.mounts_backup_location:
         location = {"secretName": names.BACKUP_LOCATION, "optional": True}
         volumes["backups"] = (f"{_INPUTS}/backups", {"secret": location})
     if pool.advertises:

@@ -83,6 +83,8 @@ class Term:
         self._caches.backups.subscribe(self._on_backup)
         self._caches.locations.subscribe(self._on_location)
         self._caches.nodes.subscribe(self._on_node)
+        for informer in self._caches.providers.values():
+            informer.subscribe(self._on_provider)
         for informer in self._caches.owned.values():
             informer.subscribe(self._on_owned)
 
@@ -115,6 +117,13 @@ class Term:
     def _on_location(self, old: Json | None, new: Json | None) -> None:
         if new and Capability.BACKUP in self._hosting.published.capabilities:
             self._locations.add((new["metadata"]["namespace"], ""))
+
+    def _on_provider(self, old: Json | None, new: Json | None) -> None:
+        if provider := new or old:
+            project, name = provider["metadata"]["namespace"], provider["metadata"]["name"]
+            for service in self._caches.owned[SERVICE].by_index("dependency", (project, name)):
+                self._clusters.add((project, label(service, names.CLUSTER) or ""))
+            self._clusters.add((project, name.rpartition("-")[0]))  # The one that it is, or would be, made for.
 
     def _on_node(self, old: Json | None, new: Json | None) -> None:
         same = old and new and (old["cordoned"], old["ready"]) == (new["cordoned"], new["ready"])

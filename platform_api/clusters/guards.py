@@ -23,10 +23,16 @@ async def refuse_if_depended_on(services: Backends, cluster: Json) -> None:
     async with services.reads.connect() as connection:
         others = (await list_objects(connection, Category.CLUSTER, projects=[project])).items
     # The status names a new dependent only after the operator's next pass.
-    declared = [other.name for other in others if name in other.body.get("spec", {}).get("dependsOn", ())]
+    declared = [other.name for other in others if name in _declared_needs(other.body.get("spec", {}))]
     if dependents := sorted({*read_status(cluster).dependents, *declared} - {name}):
         blockers = [f"{dependent} depends on {name}" for dependent in dependents]
-        raise Problem(409, f"{'; '.join(blockers)}: delete it, or change its dependsOn, first", blockers=blockers)
+        raise Problem(
+            409, f"{'; '.join(blockers)}: delete it first, or take this out of its dependsOn", blockers=blockers
+        )
+
+
+def _declared_needs(spec: Json) -> list[str]:
+    return [*spec.get("dependsOn", ()), *spec.get("dependencies", {}).values()]
 
 
 async def refuse_if_owned(kube: KubeClient, cluster: Json) -> None:

@@ -11,8 +11,10 @@ from platform_api.quotas.schemas import DIMENSIONS, Dimension
 from platform_core.kube.kinds import Json
 from platform_core.resources import database, names
 from platform_core.resources.cluster import Cluster, resolve_pools, wanted_sizes
+from platform_core.resources.dependencies import is_made, provider_name
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.quantity import Resources, amount, byte_count
+from platform_core.resources.spec import ClusterSpec
 from platform_core.resources.validation import wanted_storage
 
 Usage = Mapping[Dimension, Decimal]
@@ -52,7 +54,7 @@ class Holdings:
         return used
 
     def _clusters(self) -> Iterator[tuple[EngineSpec, Cluster]]:
-        """A Database counts as the cluster that the operator will make of it, from the moment that it is written."""
+        """What an operator will make, of a Database or for a dependency, counts from when it is asked for."""
         clusters = [(self.engines[each["kind"]], each) for each in self.resources if each["kind"] in self.engines]
         for owner in self.resources:
             if owner["kind"] != database.KIND:
@@ -68,9 +70,14 @@ class Holdings:
                 withdrawn = set(stated) - database.STAYING
                 kept = {key: value for key, value in cluster.get("spec", {}).items() if key not in withdrawn}
                 clusters.append((engine, cluster | {"spec": kept | database.cluster_spec(engine, spec)}))
+        present = {(its_engine.kind, resource["metadata"]["name"]) for its_engine, resource in clusters}
         for its_engine, resource in clusters:
             metadata = {"namespace": "", "uid": "", "generation": 1} | resource["metadata"]
-            yield its_engine, read_cluster(resource | {"metadata": metadata})
+            yield its_engine, (parsed := read_cluster(resource | {"metadata": metadata}))
+            for each in its_engine.dependencies:
+                name = provider_name(each, parsed)
+                if is_made(each, parsed) and each.kind in self.engines and (each.kind, name) not in present:
+                    yield self.engines[each.kind], Cluster(name, parsed.project, ClusterSpec())
 
 
 def excesses(project: str, limits: Usage, before: Usage, after: Usage) -> list[str]:

@@ -9,7 +9,7 @@ from platform_core.config.bundle import check_layout
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster, resolve_pools
 from platform_core.resources.engine import EngineSpec
-from platform_core.resources.placeholders import CREDENTIALS, member_values, topology_values
+from platform_core.resources.placeholders import CREDENTIALS, LINEAGE, member_values, topology_values
 
 MASK = "********"
 MAX_WARNINGS = 200
@@ -36,7 +36,7 @@ def preview(engine: EngineSpec, cluster: Cluster, files: Mapping[str, bytes], po
     pools = resolve_pools(engine, cluster.spec)
     own = cluster.spec.member(names.member_name(cluster.name, pool, ordinal)).resources
     values = {
-        **{name: f"<{name}>" for name in engine.placeholders},
+        **{name: f"<{name}>" for name in (*engine.placeholders, *([LINEAGE] if engine.dependencies else []))},
         **member_values(engine, cluster, pool, ordinal, own.over(pools[pool].resources)),
         **topology_values(engine, cluster, {name: each.replicas for name, each in pools.items()}),
         **dict.fromkeys(CREDENTIALS, MASK),

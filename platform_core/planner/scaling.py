@@ -34,6 +34,7 @@ def _create(situation: Situation, pool: Pool, ordinal: int) -> Proposal:
     if held := (
         situation.paused(PausableStep.SCALING)
         or resources_problem(pool.definition, pin.resources)
+        or next(iter(situation.status.dependency_problems), None)
         or _too_early(situation, pool, ordinal)
     ):
         return Wait(action="Create", member=name, reasons=[held])

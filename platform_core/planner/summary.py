@@ -8,6 +8,7 @@ from platform_core.planner.plan import Plan
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import MemberStep
 from platform_core.resources.cluster import Cluster
+from platform_core.resources.dependencies import is_made, provider_name
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.quantity import byte_count
 from platform_core.resources.status import ClusterStatus, Health, Lead, Phase
@@ -42,6 +43,12 @@ def _lead(status: ClusterStatus) -> Lead | None:
 def warnings(situation: Situation) -> list[str]:
     size = situation.sizes[situation.engine.main_pool.name]
     found = [notice.message for notice in situation.engine.notices if size < (notice.below_replicas or 0)]
+    if not situation.status.dependencies:  # In the preview of a new cluster.
+        for each in situation.engine.dependencies:
+            if is_made(each, situation.cluster):
+                found.append(
+                    f"the {each.kind} {provider_name(each, situation.cluster)} is made for it, and goes with it"
+                )
     for member in situation.status.members:
         wanted = wanted_storage(situation.engine, situation.cluster, member.pool, member.name)
         if member.volume_going and member.live_pod:
@@ -67,6 +74,10 @@ def _phase(situation: Situation, plan: Plan) -> tuple[Phase, str]:
         return Phase.FAILED, trouble
     if status.revision_problem:
         return Phase.DEGRADED, f"the spec is not applied: {status.revision_problem}"
+    if problems := status.dependency_problems:
+        return Phase.CREATING if situation.stable is None else Phase.DEGRADED, problems[0]
+    if status.trouble and not down:
+        return Phase.DEGRADED, status.trouble
     if situation.stable is None:
         return Phase.DEGRADED if failed else Phase.CREATING, trouble or "the members are starting"
     if work := _work(situation, plan):

@@ -8,11 +8,12 @@ from pydantic import BaseModel
 from platform_core.resources import names
 from platform_core.resources.backup import BackupSpec, BackupStatus
 from platform_core.resources.base import rule
-from platform_core.resources.engine import Capability, EngineDefinition, EngineSpec, PoolDefinition
+from platform_core.resources.engine import Capability, Dependency, EngineDefinition, EngineSpec, PoolDefinition
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import Resources
 from platform_core.resources.spec import ONLY_WHEN_NEW, ClusterSpec
 from platform_core.resources.status import ClusterStatus
+from platform_core.resources.validation import DEPENDENCIES_STAY, too_long_to_make
 
 Schema = dict[str, Any]
 
@@ -80,6 +81,12 @@ def spec_schema(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
     template = json.dumps(fields["pools"].pop("additionalProperties"))
     del fields["pools"]["maxProperties"]
     fields["pools"]["properties"] = {pool.name: _bound(json.loads(template), pool) for pool in engine.pools[1:]}
+    provider = fields["dependencies"].pop("additionalProperties")
+    del fields["dependencies"]["maxProperties"]
+    fields["dependencies"]["properties"] = {
+        each.engine: provider | {"description": f"An existing {each.kind}. {each.purpose}"}
+        for each in engine.dependencies
+    }
     fixed = [_stays_chosen(pool) for pool in engine.pools if pool.chosen_at_creation]
     schema[_RULES] = [*schema.get(_RULES, []), *fixed, *_backup_rules(engine)]
     return schema
@@ -95,6 +102,18 @@ def _backup_rules(engine: EngineDefinition) -> list[dict[str, str]]:
     return [
         rule(not_added, ONLY_WHEN_NEW, ".restore"),
         rule(alone, "a cluster starts from a backup or from adopted volumes, not both", ".restore"),
+    ]
+
+
+def _dependency_rules(dependency: Dependency) -> list[dict[str, str]]:
+    named, field = f"spec.?dependencies.?{dependency.engine}.orValue('')", f".spec.dependencies.{dependency.engine}"
+    unused = "size(oldSelf.?status.?members.orValue([])) == 0"
+    return [
+        rule(f"self.{named} != self.metadata.name", "a cluster cannot depend on itself", field),
+        rule(
+            f"self.{named} != '' || size(self.metadata.name) <= {dependency.longest_name}", too_long_to_make(dependency)
+        ),
+        rule(f"self.{named} == oldSelf.{named} || {unused}", DEPENDENCIES_STAY, field),
     ]
 
 
@@ -134,6 +153,7 @@ def cluster_crd(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
                 "a cluster cannot depend on itself",
                 ".spec.dependsOn",
             ),
+            *(each for dependency in engine.dependencies for each in _dependency_rules(dependency)),
         ],
     }
     columns = [
@@ -210,7 +230,7 @@ def admission_policies(plurals: list[str]) -> list[Schema]:
     unneeded = {
         # A project that is being deleted goes whole, or two clusters that name each other would hold it for ever.
         "expression": f"size({dependents}) == 0 || has(namespaceObject.metadata.deletionTimestamp)",
-        "messageExpression": f"'these clusters name it in spec.dependsOn: ' + {dependents}.join(', ')",
+        "messageExpression": f"'these clusters depend on it: ' + {dependents}.join(', ')",
     }
     return [
         *_policy("valid-members", plurals, ["CREATE", "UPDATE"], [own_names, *requests_fit]),

@@ -158,6 +158,39 @@ class Snippet(Model):
     text: str
 
 
+class Dependency(Model):
+    """A cluster of another engine, without which this one does not run.
+
+    Files reach it at @@{dependency.ENGINE.host} and @@{dependency.ENGINE.port}.
+    """
+
+    engine: str
+    """Also the key under `spec.dependencies` that names an existing one."""
+    kind: str
+    port: int
+    suffix: str
+    """One that is made for a cluster is named <cluster>-<suffix>."""
+    purpose: str
+    """What is kept there, for people."""
+
+    @classmethod
+    def on_zookeeper(cls, purpose: str) -> Self:
+        return cls(engine="zookeeper", kind="ZooKeeperCluster", port=2181, suffix="zk", purpose=purpose)
+
+    @property
+    def longest_name(self) -> int:
+        """Of a cluster for which one is made."""
+        return names.MAX_CLUSTER_NAME - len(self.suffix) - 1
+
+
+class WebUi(Model):
+    """`spec.expose` leads to the engine's own pages, over HTTP."""
+
+    title: str
+    role: str | None = None
+    """Only a member in this role is asked for them."""
+
+
 class EngineDefinition(Model):
     """What an engine declares about itself."""
 
@@ -169,6 +202,14 @@ class EngineDefinition(Model):
     default_version: str
     pools: list[PoolDefinition]
     """The first is the main pool."""
+    front: str | None = None
+    """The pool that clients connect to, if that is not the main one."""
+    dependencies: list[Dependency] = []
+    web_ui: WebUi | None = None
+    job_kind: str | None = None
+    """The kind of the jobs that its clusters run."""
+    experimental: str | None = None
+    """Why it is not for production yet, and what was tested."""
     files: dict[str, str]
     """The default files, by path."""
     rules: list[FileRules] = []
@@ -196,6 +237,10 @@ class EngineDefinition(Model):
     def main_pool(self) -> PoolDefinition:
         return self.pools[0]
 
+    @property
+    def front_pool(self) -> PoolDefinition:
+        return self.pool(self.front) if self.front else self.main_pool
+
     def pool(self, name: str) -> PoolDefinition:
         return next(pool for pool in self.pools if pool.name == name)
 
@@ -205,6 +250,8 @@ class EngineSpec(EngineDefinition):
 
     spec_schema: dict[str, Any] = {}
     """The schema of this kind's spec, as in its CRD."""
+    job_schema: dict[str, Any] = {}
+    """The same for its kind of job."""
     cluster_domain: str = "cluster.local"
     expose_annotations: list[str] = list(EXPOSE_ANNOTATIONS)
     """The keys with a prefix that `spec.expose.annotations` may have. `*` stands for any text."""

@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
+from platform_core.resources.dependencies import provider_name
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.quantity import Resources
 
 CREDENTIALS = ("secret.username", "secret.password", "secret.internalPassword")
+LINEAGE = "cluster.lineage"
+"""Only where an engine has dependencies. See `Credentials.lineage`."""
 
 
 def member_values(
@@ -38,4 +41,8 @@ def topology_values(engine: EngineSpec, cluster: Cluster, sizes: Mapping[str, in
         hosts = [names.member_host(member, cluster.name, cluster.project, engine.cluster_domain) for member in members]
         values[f"pool.{pool.name}.replicas"] = str(len(members))
         values[f"pool.{pool.name}.hosts"] = ",".join(hosts)
+    for dependency in engine.dependencies:
+        host = names.service_host(provider_name(dependency, cluster), cluster.project, engine.cluster_domain)
+        values[f"dependency.{dependency.engine}.host"] = host
+        values[f"dependency.{dependency.engine}.port"] = str(dependency.port)
     return values

@@ -259,6 +259,8 @@ class ClusterSpec(PoolSpec):
     """Holds only these steps."""
     depends_on: Annotated[list[ClusterName], Field(max_length=16)] = []
     """Clusters in this project that cannot be deleted while this one exists."""
+    dependencies: Annotated[dict[str, ClusterName], Field(max_length=4)] = {}
+    """By engine, the existing cluster in this project to run on. Where none is named, one is made."""
     backup: BackupPlan | None = None
     restore: RestoreSpec | None = None
     """Only for a new cluster."""

@@ -149,8 +149,41 @@ class Password(Model):
     rotated_at: datetime | None = None
 
 
+class DependencyStatus(Model):
+    engine: str
+    cluster: str
+    made: bool = False
+    """Whether it was made for this cluster, and goes with it."""
+    problem: str | None = None
+    """Why it cannot be relied on now. Meanwhile no member is created, and none that serves may stop."""
+
+
+class JobState(StrEnum):
+    STARTING = "Starting"
+    RUNNING = "Running"
+    RESTARTING = "Restarting"
+    STOPPED = "Stopped"
+    FINISHED = "Finished"
+    FAILED = "Failed"
+    UNKNOWN = "Unknown"
+
+
+class EngineJob(Model):
+    """A job as the engine reports it, whatever its pods do."""
+
+    name: str
+    state: JobState
+    message: str = ""
+    facts: dict[str, str] = {}
+    """For people, by title, such as the savepoint that it resumed from."""
+
+
 class Observation(Model):
     members: list[MemberStatus] = []
+    dependencies: list[DependencyStatus] = []
+    trouble: str | None = None
+    """What is wrong with the cluster as a whole, even if every member serves."""
+    jobs: list[EngineJob] = []
     password: Password | None = None
     strangers: list[str] = []
     """Members that are gone, and that the engine still remembers."""
@@ -184,6 +217,10 @@ class Observation(Model):
 
     def member(self, name: str | None) -> MemberStatus | None:
         return next((member for member in self.members if member.name == name), None)
+
+    @property
+    def dependency_problems(self) -> list[str]:
+        return [each.problem for each in self.dependencies if each.problem]
 
     def pool(self, name: str) -> list[MemberStatus]:
         return [member for member in self.members if member.pool == name]
@@ -278,7 +315,7 @@ class ClusterStatus(Observation):
     facts: dict[str, str] = {}
     """What the engine says of the whole cluster, by title."""
     dependents: list[str] = []
-    """Clusters that name this one in `dependsOn`."""
+    """Clusters that run on this one, or name it in `dependsOn`."""
     backups: BackupSummary | None = None
     restored_from: Origin | None = None
     rollout_id: str | None = None

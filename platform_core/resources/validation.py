@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster, resolve_pools, resolve_version
 from platform_core.resources.confinement import may_annotate
-from platform_core.resources.engine import Capability, EngineSpec, PoolDefinition
+from platform_core.resources.engine import Capability, Dependency, EngineSpec, PoolDefinition
 from platform_core.resources.quantity import Resources, byte_count
 from platform_core.resources.schedule import cron_problem, zone_problem
+
+DEPENDENCIES_STAY = "a cluster that has members stays on the one that holds its state"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Problem:
 def problems(engine: EngineSpec, cluster: Cluster) -> list[Problem]:
     found = [*revision_problems(engine, cluster), *_pool_problems(engine, cluster), *_member_problems(engine, cluster)]
     found += [*_backup_problems(engine, cluster), *expose_problems(engine, cluster)]
+    found += _dependency_problems(engine, cluster)
     if message := names.cluster_name_problem(cluster.name):
         found.insert(0, Problem("metadata.name", message))
     if cluster.name in cluster.spec.depends_on:
@@ -87,6 +90,29 @@ def _backup_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
             yield Problem("spec.backup.timeZone", message)
     if spec.restore and spec.adopt_volumes:
         yield Problem("spec.restore", "a cluster starts from a backup or from adopted volumes, not both")
+
+
+def _dependency_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    named, known = cluster.spec.dependencies, {each.engine: each for each in engine.dependencies}
+    for key in named:
+        if key not in known:
+            choice = f"it runs on {', '.join(known)}" if known else "it runs on no other cluster"
+            yield Problem(f"spec.dependencies.{key}", f"{engine.title} does not need this; {choice}")
+        elif named[key] == cluster.name:
+            yield Problem(f"spec.dependencies.{key}", "a cluster cannot depend on itself")
+    for key, dependency in known.items():
+        if key not in named and len(cluster.name) > dependency.longest_name:
+            yield Problem("metadata.name", too_long_to_make(dependency))
+    for present in cluster.status.dependencies if cluster.status.members else []:
+        if named.get(present.engine) != (None if present.made else present.cluster):
+            yield Problem(f"spec.dependencies.{present.engine}", f"{DEPENDENCIES_STAY}: {present.cluster}")
+
+
+def too_long_to_make(dependency: Dependency) -> str:
+    return (
+        f"use at most {dependency.longest_name} characters, so that the name of its {dependency.kind} fits,"
+        f" or name an existing one in spec.dependencies.{dependency.engine}"
+    )
 
 
 def expose_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:

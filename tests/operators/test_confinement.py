@@ -22,7 +22,9 @@ JUDGED = {
         rollout.maxUpdated backup.enabled backup.schedule backup.timeZone backup.keep restore.time slot discard
     """,
     "looked up in the catalog, whose images only an admin sets": "engine version",
-    "looked up in the project only": "dependsOn restore.backup cluster adoptVolumes rollout.restores rollout.id",
+    "looked up in the project only": """
+        dependsOn dependencies restore.backup cluster adoptVolumes rollout.restores rollout.id
+    """,
     "a key below the project's own prefix": "config.bundle",
     "read with the project's own backup keys, which its members hold anyway": "folder",
     "laid out in the member's own container, where a terminal can do as much": "config.files",

@@ -189,7 +189,7 @@ def test_a_deletion_that_is_refused_says_why_and_an_orphaned_cluster_stays(kube,
     needed.cluster.until(lambda status: status.dependents)
 
     kube.delete(needed.path).raise_for_status()
-    assert "name it in spec.dependsOn: orphan" in needed.refusal("Refused")
+    assert "depend on it: orphan" in needed.refusal("Refused")
     orphan.delete(propagationPolicy="Orphan")
     assert database.owner_uid(kube.get(orphan.cluster.path).json()) is None
 

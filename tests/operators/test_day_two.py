@@ -136,7 +136,7 @@ def test_deletion_keeps_the_data_until_it_is_adopted_or_deleted_on_purpose(clust
     with Load(cluster) as load:
         dependent.create(dependsOn=["kept"], paused=True)
         cluster.until(lambda status: status.dependents == ["dependent"])
-        assert "these clusters name it in spec.dependsOn: dependent" in cluster.kube.delete(cluster.path).text
+        assert "these clusters depend on it: dependent" in cluster.kube.delete(cluster.path).text
         dependent.change(dependsOn=None)
         cluster.until(lambda status: not status.dependents)
 

@@ -2049,6 +2049,21 @@ export interface components {
              * @default []
              */
             members: components["schemas"]["MemberStatus"][];
+            /**
+             * Dependencies
+             * @default []
+             */
+            dependencies: components["schemas"]["DependencyStatus"][];
+            /**
+             * Trouble
+             * @description What is wrong with the cluster as a whole, even if every member serves.
+             */
+            trouble: string | null;
+            /**
+             * Jobs
+             * @default []
+             */
+            jobs: components["schemas"]["EngineJob"][];
             password: components["schemas"]["Password"] | null;
             /**
              * Strangers
@@ -2209,7 +2224,7 @@ export interface components {
             };
             /**
              * Dependents
-             * @description Clusters that name this one in `dependsOn`.
+             * @description Clusters that run on this one, or name it in `dependsOn`.
              * @default []
              */
             dependents: string[];
@@ -2632,6 +2647,73 @@ export interface components {
          * @enum {string}
          */
         DeletionPolicyInput: "Retain" | "Delete";
+        /**
+         * Dependency
+         * @description A cluster of another engine, without which this one does not run.
+         *
+         *     Files reach it at @@{dependency.ENGINE.host} and @@{dependency.ENGINE.port}.
+         */
+        Dependency: {
+            /**
+             * Engine
+             * @description Also the key under `spec.dependencies` that names an existing one.
+             */
+            engine: string;
+            /** Kind */
+            kind: string;
+            /** Port */
+            port: number;
+            /**
+             * Suffix
+             * @description One that is made for a cluster is named <cluster>-<suffix>.
+             */
+            suffix: string;
+            /**
+             * Purpose
+             * @description What is kept there, for people.
+             */
+            purpose: string;
+        };
+        /** DependencyStatus */
+        DependencyStatus: {
+            /** Engine */
+            engine: string;
+            /** Cluster */
+            cluster: string;
+            /**
+             * Made
+             * @description Whether it was made for this cluster, and goes with it.
+             * @default false
+             */
+            made: boolean;
+            /**
+             * Problem
+             * @description Why it cannot be relied on now. Meanwhile no member is created, and none that serves may stop.
+             */
+            problem: string | null;
+        };
+        /**
+         * EngineJob
+         * @description A job as the engine reports it, whatever its pods do.
+         */
+        EngineJob: {
+            /** Name */
+            name: string;
+            state: components["schemas"]["JobState"];
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Facts
+             * @description For people, by title, such as the savepoint that it resumed from.
+             * @default {}
+             */
+            facts: {
+                [key: string]: string;
+            };
+        };
         /** EnginePatch */
         EnginePatchInput: {
             /**
@@ -2659,6 +2741,27 @@ export interface components {
              * @description The first is the main pool.
              */
             pools: components["schemas"]["PoolDefinition"][];
+            /**
+             * Front
+             * @description The pool that clients connect to, if that is not the main one.
+             */
+            front: string | null;
+            /**
+             * Dependencies
+             * @default []
+             */
+            dependencies: components["schemas"]["Dependency"][];
+            webUi: components["schemas"]["WebUi"] | null;
+            /**
+             * Jobkind
+             * @description The kind of the jobs that its clusters run.
+             */
+            jobKind: string | null;
+            /**
+             * Experimental
+             * @description Why it is not for production yet, and what was tested.
+             */
+            experimental: string | null;
             /**
              * Files
              * @description The default files, by path.
@@ -2736,6 +2839,14 @@ export interface components {
              * @default {}
              */
             specSchema: {
+                [key: string]: unknown;
+            };
+            /**
+             * Jobschema
+             * @description The same for its kind of job.
+             * @default {}
+             */
+            jobSchema: {
                 [key: string]: unknown;
             };
             /**
@@ -3120,6 +3231,11 @@ export interface components {
              */
             token: string;
         };
+        /**
+         * JobState
+         * @enum {string}
+         */
+        JobState: "Starting" | "Running" | "Restarting" | "Stopped" | "Finished" | "Failed" | "Unknown";
         /** Lead */
         Lead: {
             /**
@@ -5106,6 +5222,14 @@ export interface components {
              * @default []
              */
             dependsOn: string[];
+            /**
+             * Dependencies
+             * @description By engine, the existing cluster in this project to run on. Where none is named, one is made.
+             * @default {}
+             */
+            dependencies: {
+                [key: string]: string;
+            };
             backup: components["schemas"]["BackupPlan"] | null;
             /** @description Only for a new cluster. */
             restore: components["schemas"]["RestoreSpec"] | null;
@@ -5208,6 +5332,14 @@ export interface components {
              * @default []
              */
             dependsOn?: string[];
+            /**
+             * Dependencies
+             * @description By engine, the existing cluster in this project to run on. Where none is named, one is made.
+             * @default {}
+             */
+            dependencies?: {
+                [key: string]: string;
+            };
             backup?: components["schemas"]["BackupPlanInput"] | null;
             /** @description Only for a new cluster. */
             restore?: components["schemas"]["RestoreSpecInput"] | null;
@@ -5577,6 +5709,19 @@ export interface components {
              * @default false
              */
             forcible: boolean;
+        };
+        /**
+         * WebUi
+         * @description `spec.expose` leads to the engine's own pages, over HTTP.
+         */
+        WebUi: {
+            /** Title */
+            title: string;
+            /**
+             * Role
+             * @description Only a member in this role is asked for them.
+             */
+            role: string | null;
         };
     };
     responses: never;

@@ -6,6 +6,7 @@ kafka:
   - backup
   - config
   - deletionPolicy
+  - dependencies
   - dependsOn
   - expose
   - members
@@ -28,6 +29,7 @@ mysql:
   - backup
   - config
   - deletionPolicy
+  - dependencies
   - dependsOn
   - expose
   - members
@@ -49,6 +51,7 @@ postgres:
   - backup
   - config
   - deletionPolicy
+  - dependencies
   - dependsOn
   - expose
   - members
@@ -70,6 +73,7 @@ redis:
   - backup
   - config
   - deletionPolicy
+  - dependencies
   - dependsOn
   - expose
   - members
@@ -91,6 +95,7 @@ zookeeper:
   - backup
   - config
   - deletionPolicy
+  - dependencies
   - dependsOn
   - expose
   - members

@@ -144,7 +144,38 @@ spec:
                 type: string
               defaultVersion:
                 type: string
+              dependencies:
+                items:
+                  description: |-
+                    A cluster of another engine, without which this one does not run.
+
+                    Files reach it at @@{dependency.ENGINE.host} and @@{dependency.ENGINE.port}.
+                  properties:
+                    engine:
+                      description: Also the key under `spec.dependencies` that names an existing one.
+                      type: string
+                    kind:
+                      type: string
+                    port:
+                      type: integer
+                    purpose:
+                      description: What is kept there, for people.
+                      type: string
+                    suffix:
+                      description: One that is made for a cluster is named <cluster>-<suffix>.
+                      type: string
+                  required:
+                  - engine
+                  - kind
+                  - port
+                  - suffix
+                  - purpose
+                  type: object
+                type: array
               description:
+                type: string
+              experimental:
+                description: Why it is not for production yet, and what was tested.
                 type: string
               exposeAnnotations:
                 description: The keys with a prefix that `spec.expose.annotations` may have. `*` stands for any text.
@@ -156,11 +187,21 @@ spec:
                   type: string
                 description: The default files, by path.
                 type: object
+              front:
+                description: The pool that clients connect to, if that is not the main one.
+                type: string
               images:
                 additionalProperties:
                   type: string
                 description: 'Images by version: in place of a listed version''s own, or for a further version, written VERSION+LABEL.'
                 type: object
+              jobKind:
+                description: The kind of the jobs that its clusters run.
+                type: string
+              jobSchema:
+                description: The same for its kind of job.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               kind:
                 type: string
               name:
@@ -417,6 +458,17 @@ spec:
                   - version
                   type: object
                 type: array
+              webUi:
+                description: '`spec.expose` leads to the engine''s own pages, over HTTP.'
+                properties:
+                  role:
+                    description: Only a member in this role is asked for them.
+                    type: string
+                  title:
+                    type: string
+                required:
+                - title
+                type: object
             required:
             - name
             - title

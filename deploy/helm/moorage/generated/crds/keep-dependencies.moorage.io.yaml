@@ -21,8 +21,7 @@ spec:
       - zookeeperclusters
   validations:
   - expression: size(oldObject.?status.?dependents.orValue([])) == 0 || has(namespaceObject.metadata.deletionTimestamp)
-    messageExpression: '''these clusters name it in spec.dependsOn: '' + oldObject.?status.?dependents.orValue([]).join('',
-      '')'
+    messageExpression: '''these clusters depend on it: '' + oldObject.?status.?dependents.orValue([]).join('', '')'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

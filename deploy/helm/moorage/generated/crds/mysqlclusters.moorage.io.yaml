@@ -117,6 +117,10 @@ spec:
                 - Retain
                 - Delete
                 type: string
+              dependencies:
+                description: By engine, the existing cluster in this project to run on. Where none is named, one is made.
+                properties: {}
+                type: object
               dependsOn:
                 description: Clusters in this project that cannot be deleted while this one exists.
                 items:
@@ -458,8 +462,27 @@ spec:
                   - lastTransitionTime
                   type: object
                 type: array
+              dependencies:
+                items:
+                  properties:
+                    cluster:
+                      type: string
+                    engine:
+                      type: string
+                    made:
+                      description: Whether it was made for this cluster, and goes with it.
+                      type: boolean
+                    problem:
+                      description: Why it cannot be relied on now. Meanwhile no member is created, and none that serves may
+                        stop.
+                      type: string
+                  required:
+                  - engine
+                  - cluster
+                  type: object
+                type: array
               dependents:
-                description: Clusters that name this one in `dependsOn`.
+                description: Clusters that run on this one, or name it in `dependsOn`.
                 items:
                   type: string
                 type: array
@@ -511,6 +534,34 @@ spec:
                 - member
                 - reason
                 type: object
+              jobs:
+                items:
+                  description: A job as the engine reports it, whatever its pods do.
+                  properties:
+                    facts:
+                      additionalProperties:
+                        type: string
+                      description: For people, by title, such as the savepoint that it resumed from.
+                      type: object
+                    message:
+                      type: string
+                    name:
+                      type: string
+                    state:
+                      enum:
+                      - Starting
+                      - Running
+                      - Restarting
+                      - Stopped
+                      - Finished
+                      - Failed
+                      - Unknown
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
               lead:
                 properties:
                   member:
@@ -880,6 +931,9 @@ spec:
                 items:
                   type: string
                 type: array
+              trouble:
+                description: What is wrong with the cluster as a whole, even if every member serves.
+                type: string
               updateWaiting:
                 description: Moorage has a newer image or pod template. An Update request brings it, as does new config or
                   a new version.
