@@ -44,3 +44,8 @@ ENGINE = Kind("moorage.io", "v1", "Engine", "engines", namespaced=False)
 def cluster_kind(kind: str) -> Kind:
     """Of an engine's clusters, such as `RedisCluster`."""
     return Kind("moorage.io", "v1", kind, f"{kind.lower()}s")
+
+
+def job_kind(kind: str) -> Kind:
+    """Of an engine's jobs, such as `SparkJob`."""
+    return Kind("moorage.io", "v1", kind, f"{kind.lower()}s")

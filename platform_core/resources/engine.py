@@ -208,6 +208,8 @@ class EngineDefinition(Model):
     web_ui: WebUi | None = None
     job_kind: str | None = None
     """The kind of the jobs that its clusters run."""
+    job_resources: Resources = Resources()
+    """Of a job's driver, where its spec leaves them unset."""
     experimental: str | None = None
     """Why it is not for production yet, and what was tested."""
     files: dict[str, str]
