@@ -6,6 +6,9 @@ MAX_PLACEHOLDERS = 100_000
 MAX_FILLED_CHARACTERS = 8 * 2**20
 MAX_PARSED_BYTES = 2**20
 MAX_PARSED_LINES = 50_000
+MAX_NODES = 50_000
+MAX_NESTING = 32
+MAX_KEY_LENGTH = 500
 MAX_INCLUDES = 100
 MAX_INCLUDE_DEPTH = 32
 MAX_INCLUDE_BYTES = 300
@@ -33,4 +36,5 @@ class Budget:
         )
         self.parsed_bytes = Allowance(MAX_PARSED_BYTES, f"{parsed} {MAX_PARSED_BYTES // 2**20} MiB together")
         self.parsed_lines = Allowance(MAX_PARSED_LINES, f"{parsed} {MAX_PARSED_LINES} lines together")
+        self.nodes = Allowance(MAX_NODES, f"{parsed} {MAX_NODES} elements, attributes and values together")
         self.includes = Allowance(MAX_INCLUDES, f"the files have at most {MAX_INCLUDES} includes")

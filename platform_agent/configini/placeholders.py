@@ -41,14 +41,27 @@ def _properties(value: str) -> str:
 FILTERS: dict[str, Callable[[str], str]] = {"xml": _xml, "json": json.dumps, "quote": _quote, "properties": _properties}
 
 
-def fill(text: str, values: Mapping[str, str], path: str, *, keep_lines: bool, budget: Budget | None = None) -> str:
+Escape = Callable[[str, int], str]
+"""From a value and the position of its placeholder. It stands in where that names no filter."""
+
+
+def fill(
+    text: str,
+    values: Mapping[str, str],
+    path: str,
+    *,
+    keep_lines: bool,
+    budget: Budget | None = None,
+    escape: Escape | None = None,
+) -> str:
     """With `keep_lines`, a value that would begin a line of its own, and so could add a setting, is refused."""
     budget = budget or Budget()
     budget.placeholders.spend(text.count(OPENING), path)
 
     def replace(found: re.Match[str]) -> str:
         try:
-            value = _expand(found["inside"], values, keep_lines)
+            plain = (lambda value: escape(value, found.start())) if escape else str
+            value = _expand(found["inside"], values, keep_lines, plain)
             budget.filled.spend(len(value))
         except ConfigError as error:
             line = len(_LINE_BREAK.findall(text, 0, found.start())) + 1
@@ -63,7 +76,7 @@ def _parts(inside: str) -> tuple[str, str | None]:
     return name.strip(" "), filter_name.strip(" ") if bar else None
 
 
-def _expand(inside: str | None, values: Mapping[str, str], keep_lines: bool) -> str:
+def _expand(inside: str | None, values: Mapping[str, str], keep_lines: bool, plain: Callable[[str], str]) -> str:
     if inside is None:
         raise ConfigError("@@{ is not closed on its line; write @@{} for a literal @@{")
     if not inside:
@@ -73,7 +86,7 @@ def _expand(inside: str | None, values: Mapping[str, str], keep_lines: bool) -> 
         raise ConfigError(f"there is no placeholder {name!r}; {_advice(name, values)}")
     if filter_name is not None and filter_name not in FILTERS:
         raise ConfigError(f"there is no filter {filter_name!r}; choose {', '.join(FILTERS)}")
-    value = values[name] if filter_name is None else FILTERS[filter_name](values[name])
+    value = (plain if filter_name is None else FILTERS[filter_name])(values[name])
     if keep_lines and _LINE_BREAK.search(value):
         raise ConfigError(f"the value of {name} holds a line break; remove it, or add a filter that escapes it")
     return value

@@ -2,18 +2,27 @@
 
 import codecs
 import posixpath
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from platform_agent.configini.budget import MAX_INCLUDE_BYTES, MAX_INCLUDE_DEPTH, Budget
 from platform_agent.configini.errors import ConfigError, where
-from platform_agent.configini.formats.base import Setting
+from platform_agent.configini.formats.base import Format, Setting
+from platform_agent.configini.formats.document import (
+    DEFAULTS_TITLE,
+    OVERRIDDEN,
+    OWNED_TITLE,
+    Document,
+    Entry,
+    Pairs,
+    line_at,
+)
 from platform_agent.configini.placeholders import OPENING, fill
 from platform_agent.configini.rules import Rules
 
 CONFIG_FOLDER = "/config"
-_OVERRIDDEN = "# [Moorage owns this] "
 _MAX_WARNING = 1000
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
@@ -44,9 +53,12 @@ def encode(text: str) -> bytes:
 
 def render(files: Mapping[str, bytes], rules: Iterable[Rules], values: Mapping[str, str]) -> Rendering:
     result, budget = Rendering({}, []), Budget()
-    for file_rules in rules:
-        if file_rules.path in files:
-            _Overlay(files, file_rules, values, result, budget).apply()
+    ruled = [each for each in rules if each.path in files]
+    for each in ruled:
+        if isinstance(each.format, Format):
+            _LineOverlay(files, each, values, result, budget).apply(each.format)
+        else:
+            _DocumentOverlay(files, each, values, result, budget).apply(each.format, (other.path for other in ruled))
     for path, content in files.items():
         if path in result.files:
             continue
@@ -60,12 +72,8 @@ def render(files: Mapping[str, bytes], rules: Iterable[Rules], values: Mapping[s
     return result
 
 
-class _Overlay:
-    """One file with rules, and the files that it includes.
-
-    An owned line is commented out where it stands, and our own lines follow the last of the user's. So they win over
-    any include, and a line number in the engine's error is the one in the user's editor.
-    """
+class _Overlay(ABC):
+    """One file with rules, and the files that it includes."""
 
     def __init__(
         self, files: Mapping[str, bytes], rules: Rules, values: Mapping[str, str], result: Rendering, budget: Budget
@@ -78,45 +86,22 @@ class _Overlay:
         self._keys: set[str] = set()
         self._includes_unseen = False
 
-    def apply(self) -> None:
-        rules = self._rules
-        text = self._read(rules.path, ())
-        newline = "\r\n" if "\r\n" in text else "\n"
-        unset = [(key, value) for key, value in rules.defaults.items() if rules.fold(key) not in self._keys]
-        defaults = self._block("Moorage's defaults, for what the file does not set", unset, newline)
-        owned = self._block("Set by Moorage", rules.owned_values, newline)
-        if self._includes_unseen:
-            # That file may set any of them. Only by coming first do they give way to it, though line numbers shift.
-            text, defaults = defaults + text, ""
-        if defaults or owned:
-            # The blank line also ends a last line that the user left continued.
-            text += (newline if text.endswith("\n") else newline * 2) + defaults + owned
-        self._result.files[rules.path] = encode(text)
+    @abstractmethod
+    def _follow(self, path: str, includers: Sequence[str]) -> None:
+        """Takes the owned keys out of an included file."""
 
-    def _read(self, path: str, includers: Sequence[str]) -> str:
-        content = self._files[path]
-        if content.startswith(_WIDE_MARKS):
-            raise ConfigError("it is UTF-16 or UTF-32, which the engine cannot read; save it as UTF-8", path, 1)
-        if (nul := content.find(b"\0")) >= 0:
-            cause = "it holds a NUL byte, so it is UTF-16 or not text at all; save it as UTF-8"
-            raise ConfigError(cause, path, content.count(b"\n", 0, nul) + 1)
-        # The engines would take a byte order mark for a part of the first key.
-        text = fill(decode(content).lstrip("\ufeff"), self._values, path, keep_lines=True, budget=self._budget)
-        self._budget.parsed_bytes.spend(len(encode(text)), path)
-        lines = self._rules.format.split(text)
-        self._budget.parsed_lines.spend(len(lines), path)
-        for setting in list(self._rules.format.settings(lines, path)):
-            if reason := self._rules.why_owned(setting):
-                self._warn(path, setting, f"{setting.key} is {reason}")
-                for index in range(setting.first, setting.last + 1):
-                    lines[index] = _OVERRIDDEN + lines[index]
-            elif setting.key == self._rules.format.include:
-                self._include(setting, (*includers, path))
-            else:
-                self._keys.add(setting.key)
-                for message in filter(None, [setting.doubt, *self._rules.cautions(setting)]):
-                    self._warn(path, setting, message)
-        return "".join(lines)
+    def _unset(self) -> list[tuple[str, str]]:
+        return [(key, value) for key, value in self._rules.defaults.items() if self._rules.fold(key) not in self._keys]
+
+    def _is_owned(self, path: str, setting: Setting) -> bool:
+        if reason := self._rules.why_owned(setting):
+            self._warn(path, setting, f"{setting.key} is {reason}")
+        return reason is not None
+
+    def _keep(self, path: str, setting: Setting) -> None:
+        self._keys.add(setting.key)
+        for message in filter(None, [setting.doubt, *self._rules.cautions(setting)]):
+            self._warn(path, setting, message)
 
     def _include(self, setting: Setting, includers: Sequence[str]) -> None:
         pattern, here = posixpath.normpath(setting.value), (includers[-1], setting.first + 1)
@@ -133,17 +118,13 @@ class _Overlay:
         for path in found:
             if path in includers:
                 raise ConfigError(f"including {path} here makes a loop", *here)
-            if path not in self._result.files:
-                self._result.files[path] = encode(self._read(path, includers))
+            self._follow(path, includers)
 
-    def _block(self, title: str, settings: Sequence[tuple[str, str]], newline: str) -> str:
-        lines = list(filter(None, [f"# {title}", self._rules.format.heading])) if settings else []
-        for key, value in settings:
-            try:
-                lines.append(fill(key + self._rules.format.separator + value, self._values, key, keep_lines=True))
-            except ConfigError as error:
-                raise ConfigError(f"{key} cannot be set: {error.cause}", self._rules.path) from None
-        return "".join(line + newline for line in lines)
+    def _filled(self, key: str, text: str, *, keep_lines: bool) -> str:
+        try:
+            return fill(text, self._values, key, keep_lines=keep_lines)
+        except ConfigError as error:
+            raise ConfigError(f"{key} cannot be set: {error.cause}", self._rules.path) from None
 
     def _warn(self, path: str, setting: Setting, message: str) -> None:
         if len(message) > _MAX_WARNING:
@@ -151,6 +132,128 @@ class _Overlay:
         # A key may hold bytes that are not UTF-8, and from a \u escape a NUL or half a surrogate pair.
         printable = message if message.isprintable() else "".join(c if c.isprintable() else "\ufffd" for c in message)
         self._result.warnings.append(Finding(path, setting.first + 1, printable))
+
+
+class _LineOverlay(_Overlay):
+    """An owned line is commented out where it stands, and our own lines follow the last of the user's.
+
+    So they win over any include, and a line number in the engine's error is the one in the user's editor.
+    """
+
+    def apply(self, format_: Format) -> None:
+        self._format = format_
+        text = self._read(self._rules.path, ())
+        newline = "\r\n" if "\r\n" in text else "\n"
+        defaults = self._block(DEFAULTS_TITLE, self._unset(), newline)
+        owned = self._block(OWNED_TITLE, self._rules.owned_values, newline)
+        if self._includes_unseen:
+            # That file may set any of them. Only by coming first do they give way to it, though line numbers shift.
+            text, defaults = defaults + text, ""
+        if defaults or owned:
+            # The blank line also ends a last line that the user left continued.
+            text += (newline if text.endswith("\n") else newline * 2) + defaults + owned
+        self._result.files[self._rules.path] = encode(text)
+
+    def _follow(self, path: str, includers: Sequence[str]) -> None:
+        if path not in self._result.files:
+            self._result.files[path] = encode(self._read(path, includers))
+
+    def _read(self, path: str, includers: Sequence[str]) -> str:
+        text = fill(_plain_text(self._files[path], path), self._values, path, keep_lines=True, budget=self._budget)
+        self._budget.parsed_bytes.spend(len(encode(text)), path)
+        lines = self._format.split(text)
+        self._budget.parsed_lines.spend(len(lines), path)
+        for setting in list(self._format.settings(lines, path)):
+            if self._is_owned(path, setting):
+                for index in range(setting.first, setting.last + 1):
+                    lines[index] = f"# {OVERRIDDEN} {lines[index]}"
+            elif setting.key == self._format.include:
+                self._include(setting, (*includers, path))
+            else:
+                self._keep(path, setting)
+        return "".join(lines)
+
+    def _block(self, title: str, settings: Pairs, newline: str) -> str:
+        lines = list(filter(None, [f"# {title}", self._format.heading])) if settings else []
+        lines += [self._filled(key, key + self._format.separator + value, keep_lines=True) for key, value in settings]
+        return "".join(line + newline for line in lines)
+
+
+class _DocumentOverlay(_Overlay):
+    """Decides what goes and what is added. Where and how is for the document to know."""
+
+    def apply(self, format_: type[Document], ruled: Iterable[str]) -> None:
+        path = self._rules.path
+        self._format = format_
+        self._seen = set(ruled)  # A file with rules of its own is left to those.
+        self._owned = self._pairs(self._rules.owned_values)
+        document, codec = self._open(path)
+        removed = self._judge(document, ())
+        for other, readable in format_.merged(path, self._files).items():
+            if readable:
+                self._follow(other, (path,))
+            else:
+                message = f"Moorage cannot check this against the keys that it owns; write it in the format of {path}"
+                self._result.warnings.append(Finding(other, None, message))
+        text = document.rewritten(removed, self._pairs(self._unset()), self._owned)
+        self._result.files[path] = text.encode(codec, "xmlcharrefreplace")
+
+    def _follow(self, path: str, includers: Sequence[str]) -> None:
+        if path not in self._seen:
+            self._seen.add(path)
+            document, codec = self._open(path)
+            text = document.rewritten_as_part(self._judge(document, includers), self._owned)
+            self._result.files[path] = text.encode(codec, "xmlcharrefreplace")
+
+    def _open(self, path: str) -> tuple[Document, str]:
+        # Two files with rules may include the same one. The second goes on from what the first has left.
+        content = self._result.files.get(path, self._files[path])
+        codec = self._format.encoding(content, path)
+        text = _declared_text(content, codec, path) if codec else _plain_text(content, path)
+        if path not in self._result.files:
+            escape = self._format.escape(text) if OPENING in text else None
+            text = fill(text, self._values, path, keep_lines=True, budget=self._budget, escape=escape)
+        self._budget.parsed_bytes.spend(len(encode(text)), path)
+        self._budget.parsed_lines.spend(line_at(text, len(text) - 1), path)
+        return self._format(text, path, self._budget), codec or "utf-8"
+
+    def _judge(self, document: Document, includers: Sequence[str]) -> list[Entry]:
+        removed: list[Entry] = []
+        for entry in document.entries:
+            if removed and entry.start < removed[-1].end:
+                continue
+            if entry.includes:
+                self._include(entry.setting, (*includers, document.path))
+            elif self._is_owned(document.path, entry.setting):
+                removed.append(entry)
+            else:
+                self._keep(document.path, entry.setting)
+        return removed
+
+    def _pairs(self, settings: Pairs) -> Pairs:
+        return [
+            (self._filled(key, key, keep_lines=True), self._filled(key, value, keep_lines=False))
+            for key, value in settings
+        ]
+
+
+def _plain_text(content: bytes, path: str) -> str:
+    if content.startswith(_WIDE_MARKS):
+        raise ConfigError("it is UTF-16 or UTF-32, which the engine cannot read; save it as UTF-8", path, 1)
+    if (nul := content.find(b"\0")) >= 0:
+        cause = "it holds a NUL byte, so it is UTF-16 or not text at all; save it as UTF-8"
+        raise ConfigError(cause, path, content.count(b"\n", 0, nul) + 1)
+    # The engines would take a byte order mark for a part of the first key.
+    return decode(content).lstrip("\ufeff")
+
+
+def _declared_text(content: bytes, codec: str, path: str) -> str:
+    try:
+        return content.decode(codec)
+    except UnicodeDecodeError as error:
+        before = content[: error.start].decode(codec, "replace")
+        cause = f"it is not valid {codec.upper()}; save it so, or declare the encoding that it has"
+        raise ConfigError(cause, path, line_at(before, len(before))) from None
 
 
 def _matching(pattern: str, paths: Iterable[str]) -> list[str]:

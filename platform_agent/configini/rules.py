@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase, translate
 from typing import Any
 
-from platform_agent.configini.formats import FORMATS
+from platform_agent.configini.formats import DOCUMENTS, FORMATS
 from platform_agent.configini.formats.base import Setting
 
 
 class Rules:
     def __init__(self, wire: Mapping[str, Any]) -> None:
         self.path: str = wire["path"]
-        self.format = FORMATS[wire["format"]]
+        self.format = (FORMATS | DOCUMENTS)[wire["format"]]
         self.defaults: dict[str, str] = wire.get("defaults", {})
         self._owned: list[dict[str, Any]] = wire.get("owned", [])
         self._cautions: list[dict[str, str]] = wire.get("cautions", [])

@@ -95,7 +95,7 @@ class Caution(Model):
 
 class FileRules(Model):
     path: str
-    format: Literal["redis", "properties", "postgres", "mysql"]
+    format: Literal["redis", "properties", "postgres", "mysql", "hadoop", "clickhouse", "yaml"]
     owned: list[OwnedKey] = []
     defaults: dict[str, str] = {}
     """Set only where the file does not set them. Values may hold placeholders."""
