@@ -24,6 +24,8 @@ from platform_api.engines import routes as engines
 from platform_api.events import routes as events
 from platform_api.files import archives
 from platform_api.files import routes as files
+from platform_api.jobs import logs as job_logs
+from platform_api.jobs import routes as jobs
 from platform_api.members import inside
 from platform_api.members import routes as members
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
@@ -59,6 +61,8 @@ FEATURES = (
     backups,
     location,
     databases,
+    jobs,
+    job_logs,
     members,
     inside,
     commands,

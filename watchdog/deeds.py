@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from platform_core.audit.deeds import Deed, DeedSource
+from platform_core.audit.jobs import for_the_trail
 from platform_core.audit.naming import name_of
 from platform_core.config.bundle import digest
 from platform_core.db.mirror import Category
@@ -17,9 +18,15 @@ from watchdog import authors
 from watchdog.authors import OURS, UNKNOWN, Manager, Path
 from watchdog.rows import Source
 
-AUDITED = (Category.CLUSTER, Category.DATABASE, Category.BACKUP, Category.ENGINE)
+AUDITED = (Category.CLUSTER, Category.DATABASE, Category.BACKUP, Category.JOB, Category.ENGINE)
 
 _SCHEDULE = ("spec", "backup")
+_CREATIONS: dict[str, Deed] = {
+    Category.CLUSTER: Deed.CREATE_CLUSTER,
+    Category.DATABASE: Deed.SET_DATABASE,
+    Category.BACKUP: Deed.BACK_UP,
+    Category.JOB: Deed.SUBMIT_JOB,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +56,15 @@ class State:
         same_spec = known and known.generation == metadata["generation"]
         spec = known.chosen["spec"] if known and same_spec else _shown(source.category, obj.get("spec", {}))
         own_labels = {} if source.category is Category.ENGINE else labels
+        # A busy cluster's jobs would crowd all else out of its timeline.
+        of_cluster = None if source.category is Category.JOB else labels.get(names.CLUSTER_UID)
         return cls(
             category=source.category,
             kind=source.kind.kind,
             project=metadata.get("namespace"),
             name=metadata["name"],
             uid=metadata["uid"],
-            cluster_uid=metadata["uid"] if source.category is Category.CLUSTER else labels.get(names.CLUSTER_UID),
+            cluster_uid=metadata["uid"] if source.category is Category.CLUSTER else of_cluster,
             database_uid=next((each["uid"] for each in owners if each["kind"] == kinds.DATABASE.kind), None),
             created=metadata["creationTimestamp"],
             generation=metadata["generation"],
@@ -103,6 +112,8 @@ class Found:
         cluster, about = state.name, {"kind": state.kind}
         if state.category == Category.BACKUP:
             cluster, about = state.chosen["spec"].get("cluster"), {"backup": state.name}
+        elif state.category == Category.JOB:
+            cluster, about = state.chosen["spec"].get("cluster"), {"job": state.name}
         elif state.category == Category.ENGINE:
             about = {"engine": state.name}
         return {
@@ -150,6 +161,9 @@ def deletion(state: State) -> list[Found]:
         return [Found(UNKNOWN, Deed.DELETE_CLUSTER, unless=excuses)]
     if state.category == Category.DATABASE:
         return [Found(UNKNOWN, Deed.DELETE_DATABASE, {"database": state.name}, unless=[with_database, with_project])]
+    if state.category == Category.JOB:
+        asked = Excuse({"action": Deed.DELETE_JOB, "detail": {"job": state.name}}, state.created)
+        return [Found(UNKNOWN, Deed.DELETE_JOB, unless=[asked, with_project])]
     # The operator removes one that was discarded, and the discarding was the deed.
     if state.category == Category.BACKUP and not state.chosen["spec"].get("discard"):
         asked = Excuse({"action": Deed.DELETE_BACKUP, "detail": {"backup": state.name}}, state.created)
@@ -161,9 +175,7 @@ def _created(seen: Sighting, changes: list[Change]) -> Iterator[Found]:
     state, creator = seen.state, authors.creator(seen.managers)
     by_author = _grouped(changes, [authors.owner(seen.managers, each.path) or creator for each in changes])
     if state.category != Category.ENGINE:
-        deeds: dict[str, Deed] = {Category.CLUSTER: Deed.CREATE_CLUSTER, Category.DATABASE: Deed.SET_DATABASE}
-        deed = deeds.get(state.category, Deed.BACK_UP)
-        yield Found(creator, deed, {"createdAt": state.created}, by_author.pop(creator, []))
+        yield Found(creator, _CREATIONS[state.category], {"createdAt": state.created}, by_author.pop(creator, []))
     for author, later in by_author.items():
         deed, detail = _name(state, later)
         yield Found(author, deed, detail | {"beforeUnknown": True}, later)
@@ -221,6 +233,9 @@ def _name(state: State, changes: list[Change]) -> tuple[Deed, Json]:
     if state.category == Category.BACKUP:
         discarded = any(each.path == ("spec", "discard") and each.after for each in changes)
         return Deed.DELETE_BACKUP if discarded else Deed.CHANGE_BACKUP, {}
+    if state.category == Category.JOB:
+        cancelled = any(each.path == ("spec", "cancel") and each.after for each in changes)
+        return Deed.CANCEL_JOB if cancelled else Deed.CHANGE_JOB, {}
     with suppress(TypeError):  # Another engine's CRD may let values of any type in.
         return name_of(changes)
     return Deed.CHANGE_CLUSTER, {}
@@ -249,6 +264,8 @@ def _shown(category: Category, spec: Json) -> Json:
     """As the API shows a spec in the trail: inline files by their digests, and no id of a rollout."""
     if category is Category.ENGINE:
         return {key: spec[key] for key in ("paused", "images") if key in spec}
+    if category is Category.JOB:
+        return for_the_trail(spec)
     shown = dict(spec)
     if files := spec.get("config", {}).get("files"):
         shown["config"] = spec["config"] | {"files": {path: digest(str(text).encode()) for path, text in files.items()}}

@@ -17,6 +17,7 @@ MAX_NAME = 253
 MAX_MESSAGE = 4096
 
 CLUSTER_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Cluster")
+JOB_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Job")
 
 HISTORY = (Category.REVISION, Category.EVENT)
 """These stay in the mirror after Kubernetes has dropped them, for as long as their cluster exists."""
@@ -200,3 +201,7 @@ EVENTS = Source(Category.EVENT, kinds.EVENT, _event)
 
 def clusters_of(kind: str) -> Source:
     return Source(Category.CLUSTER, kinds.cluster_kind(kind), _spec_and_status)
+
+
+def jobs_of(kind: str) -> Source:
+    return Source(Category.JOB, kinds.job_kind(kind), _spec_and_status)

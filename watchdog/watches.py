@@ -51,9 +51,10 @@ class Watches:
             for source in _ALWAYS:
                 self._follow(source)
             # Deleting an Engine stops no cluster, so a kind is followed for as long as any of it is mirrored.
-            mirrored = {kind for category, kind in self._held if category is Category.CLUSTER}
-            for kind in mirrored | self._witness.kinds(Category.CLUSTER):
-                self._follow(rows.clusters_of(kind))
+            for category, source_of in ((Category.CLUSTER, rows.clusters_of), (Category.JOB, rows.jobs_of)):
+                mirrored = {kind for its_category, kind in self._held if its_category is category}
+                for kind in mirrored | self._witness.kinds(category):
+                    self._follow(source_of(kind))
             # Events come last, since only so many of them can wait for their subjects.
             await self._watches[rows.ENGINES].tried.wait()
             for watch in list(self._watches.values()):
@@ -62,11 +63,16 @@ class Watches:
         raise AssertionError("a watch never returns")
 
     def _follow_engine(self, engine: Json) -> None:
-        kind = engine.get("spec", {}).get("kind", "")
+        name, spec = engine["metadata"]["name"], engine.get("spec", {})
+        kind, job_kind = spec.get("kind", ""), spec.get("jobKind", "")
         if rows.CLUSTER_KIND.fullmatch(kind):
             self._follow(rows.clusters_of(kind))
         else:
-            log.warning("ignoring an Engine whose kind is no cluster's", engine=engine["metadata"]["name"], kind=kind)
+            log.warning("ignoring an Engine whose kind is no cluster's", engine=name, kind=kind)
+        if rows.JOB_KIND.fullmatch(job_kind):
+            self._follow(rows.jobs_of(job_kind))
+        elif job_kind:
+            log.warning("ignoring a jobKind that does not end in Job", engine=name, kind=job_kind)
 
     def _follow(self, source: Source, on_object: Callable[[Json], None] | None = None) -> None:
         if source not in self._watches:

@@ -4,13 +4,13 @@ import re
 from typing import TypeVar
 
 from platform_api.auth.caller import Caller, Grant
+from platform_api.plans.diffs import field_changes
 from platform_api.web.problems import Problem
+from platform_core.audit.jobs import HIDDEN, concealed
 from platform_core.kube.kinds import Json
 from platform_core.resources.base import Model
 
 M = TypeVar("M", bound=Model)
-
-HIDDEN = "(hidden)"
 
 # A backup's failure is quoted in its cluster, its Database, restores and events, so it is known by its words.
 _OUTPUT = re.compile(r"(its pod ended \(.*?\)|probe (?:failed|warning)): .+", re.DOTALL)
@@ -33,6 +33,8 @@ def for_viewers(value: object, key: str = "") -> object:
             return [for_viewers(each) for each in value]
         case {"files": dict(files), **rest} if key == "config":
             return {**rest, "files": dict.fromkeys(files, HIDDEN)}
+        case {"kind": str(kind), "spec": dict(spec), **rest} if kind.endswith("Job"):
+            return {"kind": kind, "spec": concealed(spec), **{name: for_viewers(rest[name], name) for name in rest}}
         case {"lastLog": str(), "ordinal": int(ordinal), **member}:  # A member, never labels.
             return for_viewers({**member, "ordinal": ordinal, "lastLog": None})
         case dict():
@@ -46,3 +48,12 @@ def refuse_hidden(spec: Json) -> None:
         case {"config": {"files": dict(files)}} if hidden := [path for path in files if files[path] == HIDDEN]:
             message = f"{HIDDEN} stands for what a viewer may not read; read it as an operator, or leave `config` out"
             raise Problem.of_field(f"spec.config.files.{hidden[0]}", message)
+
+
+def refuse_hidden_text(spec: Json) -> None:
+    """The same for a job, where any text may have been hidden."""
+    for each in field_changes("spec", None, spec):
+        if HIDDEN in (each.after if isinstance(each.after, list) else [each.after]):
+            raise Problem.of_field(
+                each.field, f"{HIDDEN} stands for what a viewer may not read; read it as an operator"
+            )

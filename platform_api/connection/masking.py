@@ -6,16 +6,15 @@ from collections.abc import AsyncIterator, Collection
 
 from platform_agent.configini.placeholders import FILTERS
 from platform_core.config.checks import MASK
-from platform_core.db.mirror import Mirrored
 from platform_core.kube.client import KubeClient
 from platform_core.kube.kinds import SECRET
 from platform_core.resources import names
 
 
-async def passwords_of(kube: KubeClient, cluster: Mirrored) -> set[bytes]:
+async def passwords_of(kube: KubeClient, project: str, cluster: str) -> set[bytes]:
     """The clients' and the members' own, in each spelling that a placeholder can give them."""
-    keys = {names.credentials_secret(cluster.name): "password", names.internal_secret(cluster.name): "internalPassword"}
-    found = await asyncio.gather(*(kube.find(SECRET, cluster.project, name) for name in keys))
+    keys = {names.credentials_secret(cluster): "password", names.internal_secret(cluster): "internalPassword"}
+    found = await asyncio.gather(*(kube.find(SECRET, project, name) for name in keys))
     encoded = [(secret or {}).get("data", {}).get(key, "") for secret, key in zip(found, keys.values(), strict=True)]
     values = [base64.b64decode(each).decode(errors="replace") for each in encoded]
     return {spell(value).strip('"').encode() for value in values for spell in (str, *FILTERS.values())} - {b""}

@@ -2,23 +2,22 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractContextManager, aclosing, suppress
+from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, WebSocket, WebSocketDisconnect
 from fastapi.responses import PlainTextResponse, StreamingResponse
 from pydantic import Field, TypeAdapter, ValidationError
-from starlette.types import Receive, Scope, Send
 
 from platform_api.audit.trail import Deed, record, settle
-from platform_api.auth.access import Caller, Grant, Operator
-from platform_api.auth.watch import Watched
+from platform_api.auth.access import Operator
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.stored import read_cluster
-from platform_api.connection.masking import masked, passwords_of
+from platform_api.connection.masking import passwords_of
+from platform_api.members.logs import LogResponse, Tail, pod_log, while_operator
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
 from platform_api.members.views import pods_of
-from platform_api.services import Backends, Services
+from platform_api.services import Services
 from platform_api.web import sockets
 from platform_api.web.params import CLUSTER
 from platform_api.web.problems import Problem
@@ -58,28 +57,6 @@ async def _container(
 ContainerName = Annotated[str, Depends(_container)]
 
 
-def _while_operator(services: Backends, caller: Caller, project: str) -> AbstractContextManager[Watched]:
-    return services.watch.over(
-        caller, lambda now: now.may(Grant.OPERATOR, project), services.settings.unchecked_seconds
-    )
-
-
-class _Log(StreamingResponse):
-    """It ends with the caller's grant, even while the member prints nothing."""
-
-    def __init__(self, chunks: AsyncIterator[bytes], watched: AbstractContextManager[Watched]) -> None:
-        super().__init__(chunks, media_type="text/plain; charset=utf-8", headers={"X-Accel-Buffering": "no"})
-        self._watched = watched
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._watched as rights:
-            await sockets.until_one_ends(super().__call__(scope, receive, send), rights.until_ended())
-        if rights.end:
-            # uvicorn raises this if the log has ended by itself in the same moment.
-            with suppress(RuntimeError):
-                await send({"type": "http.response.body", "body": f"\n[Moorage: {rights.end.why}]\n".encode()})
-
-
 @router.get("/logs", response_class=PlainTextResponse)
 async def get_logs(
     caller: Operator,
@@ -89,24 +66,12 @@ async def get_logs(
     services: Services,
     follow: bool = False,
     previous: Annotated[bool, Query(description="Of the container before its last restart.")] = False,
-    tail: Annotated[int, Query(ge=0, le=1_000_000, description="How many of the last lines.")] = 1000,
+    tail: Tail = 1000,
 ) -> StreamingResponse:
-    kube = services.kube(found.row.site)
-    project = found.row.project
-    # A refusal must come before the headers go out, and a followed log may stay silent for ever: so ask once first.
-    async with aclosing(kube.logs(project, member, container, previous=previous, tail=1)) as trial:
-        await anext(trial, None)
-    passwords = await passwords_of(kube, found.row)
-
-    async def chunks() -> AsyncIterator[bytes]:
-        async with aclosing(kube.logs(project, member, container, previous=previous, tail=tail, follow=follow)) as log:
-            try:
-                async for chunk in masked(log, passwords):
-                    yield chunk
-            except KubeError as error:
-                yield f"\n[Moorage: the log broke off: {error.message}]\n".encode()
-
-    return _Log(chunks(), _while_operator(services, caller, project))
+    kube, project = services.kube(found.row.site), found.row.project
+    passwords = await passwords_of(kube, project, found.row.name)
+    log = await pod_log(kube, project, member, container, passwords, follow=follow, tail=tail, previous=previous)
+    return LogResponse(log, while_operator(services, caller, project))
 
 
 @router.websocket("/terminal")
@@ -117,7 +82,7 @@ async def terminal(
     await record(services, caller, Deed.OPEN_TERMINAL, row.project, row.body, member=member, container=container)
     kube = services.kube(row.site)
     await socket.accept()
-    with suppress(WebSocketDisconnect, TimeoutError), _while_operator(services, caller, row.project) as rights:
+    with suppress(WebSocketDisconnect, TimeoutError), while_operator(services, caller, row.project) as rights:
         try:
             async with kube.terminal(row.project, member, container, SHELL) as shell:
                 output = shell.output()

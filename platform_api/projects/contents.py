@@ -1,11 +1,18 @@
 """What a project holds now, asked of Kubernetes for the sake of a write."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from platform_core.kube.client import KubeClient
 from platform_core.kube.errors import NotFound
-from platform_core.kube.kinds import Json, Kind
+from platform_core.kube.kinds import DATABASE, Json, Kind, cluster_kind, job_kind
+from platform_core.resources.engine import EngineSpec
+
+
+def users_kinds(engines: Collection[EngineSpec]) -> list[Kind]:
+    """What people ask for in a project: clusters, Databases and jobs."""
+    jobs = [job_kind(engine.job_kind) for engine in engines if engine.job_kind]
+    return [*(cluster_kind(engine.kind) for engine in engines), DATABASE, *jobs]
 
 
 async def list_kinds(kube: KubeClient, kinds: Iterable[Kind], project: str) -> list[Json]:

@@ -12,7 +12,7 @@ from platform_api.auth.access import PlatformAdmin, SignedIn, Viewer
 from platform_api.engines.catalog import engines_by_kind
 from platform_api.plans.diffs import field_changes
 from platform_api.plans.schemas import Plan
-from platform_api.projects.contents import list_kinds
+from platform_api.projects.contents import list_kinds, users_kinds
 from platform_api.projects.views import ProjectView, project_views
 from platform_api.services import Backends, Services, going
 from platform_api.sites import mirroring
@@ -23,7 +23,7 @@ from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, get_object, list_objects
 from platform_core.db.records import grants, projects
 from platform_core.kube.client import KubeClient
-from platform_core.kube.kinds import DATABASE, NAMESPACE, POD, PVC, Json, cluster_kind
+from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json
 from platform_core.resources import names
 from platform_core.resources.base import Input
 
@@ -112,7 +112,7 @@ async def delete_project(
     if namespace is None or not _marked(namespace):
         raise Problem(404, f"there is no project {project}")
     async with services.reads.connect() as connection:
-        kinds = [*map(cluster_kind, await engines_by_kind(connection, found.site)), DATABASE, PVC, POD]
+        kinds = [*users_kinds((await engines_by_kind(connection, found.site)).values()), PVC, POD]
     held = [f"{item['kind']} {item['metadata']['name']}" for item in await list_kinds(kube, kinds, project)]
     if held:
         raise Problem(409, f"project {project} is not empty; first delete {', '.join(held[:10])}", blockers=held)

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from platform_api.engines.catalog import engines_by_kind
-from platform_api.projects.contents import list_kinds
+from platform_api.projects.contents import list_kinds, users_kinds
 from platform_api.quotas.schemas import DIMENSIONS, Quota, stored_quota
 from platform_api.quotas.usage import Holdings, excesses
 from platform_api.services import Backends
 from platform_api.web.problems import Problem
 from platform_core.backoff import Backoff
-from platform_core.kube.kinds import DATABASE, NAMESPACE, PVC, Json, cluster_kind
+from platform_core.kube.kinds import NAMESPACE, PVC, Json
 from platform_core.resources import names
 from platform_core.resources.engine import EngineSpec
 
@@ -26,7 +26,7 @@ TURN_SECONDS = 15.0
 
 @dataclass(frozen=True)
 class Ask:
-    """A write of a cluster or a Database. What is in use comes from Kubernetes: the mirror may lack the last write."""
+    """A write of a cluster, Database or job. What is in use comes from Kubernetes: the mirror may lack the last one."""
 
     services: Backends
     site: str
@@ -73,8 +73,8 @@ class Ask:
 
     async def _excesses(self, namespace: Json, engines: Mapping[str, EngineSpec]) -> list[str] | None:
         """None if the write asks for no more of anything."""
-        kube, kinds = self.services.kube(self.site), [*map(cluster_kind, engines), DATABASE]
-        resources = await list_kinds(kube, kinds, self.project)
+        kube = self.services.kube(self.site)
+        resources = await list_kinds(kube, users_kinds(engines.values()), self.project)
         holdings = Holdings(engines, resources, await kube.list(PVC, self.project, labels=names.CLUSTER))
         # The write's own copy on both sides, so that a status which has moved on since is not taken for growth.
         before = (holdings.having(self.before | {"kind": self.kind}) if self.before else holdings).usage()

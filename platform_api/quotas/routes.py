@@ -83,12 +83,12 @@ async def _home(services: Backends, project: str) -> Mirrored:
 
 async def _view(services: Backends, home: Mirrored, quota: Quota) -> QuotaView:
     async with services.reads.connect() as connection:
-        clusters, databases, claims = [
+        clusters, databases, jobs, claims = [
             [row.body for row in (await list_objects(connection, category, projects=[home.name])).items]
-            for category in (Category.CLUSTER, Category.DATABASE, Category.VOLUME)
+            for category in (Category.CLUSTER, Category.DATABASE, Category.JOB, Category.VOLUME)
         ]
         engines, stale = await engines_by_kind(connection, home.site), await is_stale(connection, home.site)
-    used, limits = Holdings(engines, [*clusters, *databases], claims).usage(), quota.limits()
+    used, limits = Holdings(engines, [*clusters, *databases, *jobs], claims).usage(), quota.limits()
     use = []
     for dimension in DIMENSIONS:
         value, limit = used[dimension], limits.get(dimension)

@@ -22,9 +22,9 @@ class Quota(Input):
     members: Count | None = None
     """Stopped ones too."""
     cpu: Cores | None = None
-    """The members' requests, without sidecars."""
+    """The requests of members, without sidecars, and of the drivers of jobs that have not ended."""
     memory: Bytes | None = None
-    """The members' limits, without sidecars."""
+    """The limits of the same."""
     storage: Bytes | None = None
     """Retained volumes too."""
 

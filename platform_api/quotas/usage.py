@@ -7,6 +7,7 @@ from typing import Self
 
 from platform_api.clusters.stored import read_cluster
 from platform_api.databases.schemas import readable_spec
+from platform_api.jobs.schemas import read_job_spec, read_job_status
 from platform_api.quotas.schemas import DIMENSIONS, Dimension
 from platform_core.kube.kinds import Json
 from platform_core.resources import database, names
@@ -26,11 +27,11 @@ class Holdings:
     engines: Mapping[str, EngineSpec]
     """By kind."""
     resources: Sequence[Json]
-    """Clusters and Databases."""
+    """Clusters, Databases and jobs."""
     claims: Sequence[Json]
 
     def having(self, resource: Json) -> Self:
-        """As it would be after a write of this cluster or Database."""
+        """As it would be after a write of this cluster, Database or job."""
         others = [each for each in self.resources if _identity(each) != _identity(resource)]
         return replace(self, resources=[*others, resource])
 
@@ -44,14 +45,24 @@ class Holdings:
             used["clusters"] += 1
             for pool, member, sizes in _members(engine, cluster):
                 used["members"] += 1
-                used["cpu"] += max(amount(size.requests.cpu or size.limits.cpu or "0") for size in sizes)
+                used["cpu"] += max(map(_cores, sizes))
                 used["memory"] += max(size.memory for size in sizes)
                 wanted = byte_count(wanted_storage(engine, cluster, pool, member))
                 for volume in engine.pool(pool).volumes:
                     claim = names.claim_name(volume, member)
                     volumes[claim] = max(volumes.get(claim, 0), wanted)
+        for size in self._drivers():
+            used["cpu"] += _cores(size)
+            used["memory"] += size.memory
         used["storage"] = Decimal(sum(volumes.values()))
         return used
+
+    def _drivers(self) -> Iterator[Resources]:
+        """One that waits counts too, since nothing asks again when it starts."""
+        defaults = {engine.job_kind: engine.job_resources for engine in self.engines.values()}
+        for job in self.resources:
+            if job["kind"] in defaults and not read_job_status(job).phase.final:
+                yield read_job_spec(job).resources.with_defaults(defaults[job["kind"]])
 
     def _clusters(self) -> Iterator[tuple[EngineSpec, Cluster]]:
         """What an operator will make, of a Database or for a dependency, counts from when it is asked for."""
@@ -108,6 +119,10 @@ def _members(engine: EngineSpec, cluster: Cluster) -> Iterator[tuple[str, str, l
             name = names.member_name(cluster.name, pool.name, ordinal)
             sizes.setdefault(name, []).append(cluster.spec.member(name).resources.over(pool.resources))
         yield from ((pool.name, name, own) for name, own in sizes.items())
+
+
+def _cores(size: Resources) -> Decimal:
+    return amount(size.requests.cpu or size.limits.cpu or "0")
 
 
 def _identity(resource: Json) -> tuple[str, str]:

@@ -18,6 +18,7 @@ from platform_api.clusters.views import cluster_views
 from platform_api.databases.schemas import DatabaseView
 from platform_api.engines.catalog import EngineView
 from platform_api.events.schemas import EventView
+from platform_api.jobs.schemas import JobView
 from platform_api.nodes.views import node_views
 from platform_api.projects.views import project_views
 from platform_api.rollouts.history import rollouts_of
@@ -41,8 +42,8 @@ class StreamFrame(Model):
     """After `resync`, read your lists again: changes were missed. `heartbeat` comes only if it was asked for."""
     group: str | None = None
     kind: str | None = None
-    """A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project, Engine, Node,
-    Site, Alert, Silence or Deed."""
+    """A cluster's or a job's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project,
+    Engine, Node, Site, Alert, Silence or Deed."""
     project: str | None = None
     name: str | None = None
     uid: str | None = None
@@ -134,6 +135,8 @@ async def _view(connection: AsyncConnection, row: Mirrored, working: set[str]) -
             return BackupView.of(row.site, row.body)
         case Category.DATABASE:
             return DatabaseView.of(row.site, row.body, stale=await is_stale(connection, row.site))
+        case Category.JOB:
+            return JobView.of(row.site, row.body, stale=await is_stale(connection, row.site))
         case Category.ALERT:
             return AlertView.of(row, stale=row.site not in working)
         case Category.SILENCE:

@@ -6,7 +6,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from platform_cli.client import backups, config, get, inside, login, member, resources, rollout, site
+from platform_cli.client import backups, config, get, inside, job, login, member, resources, rollout, site
 from platform_cli.client.exits import Code, Failure
 from platform_cli.client.output import tell
 
@@ -44,5 +44,6 @@ def add_to(app: typer.Typer) -> None:
     ]
     for command in commands:
         app.command(rich_help_panel=PANEL)(command)
-    for name, group in (("config", config.app), ("rollout", rollout.app), ("member", member.app), ("site", site.app)):
+    groups = {"config": config.app, "rollout": rollout.app, "member": member.app, "job": job.app, "site": site.app}
+    for name, group in groups.items():
         app.add_typer(group, name=name, rich_help_panel=PANEL)

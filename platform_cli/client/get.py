@@ -23,6 +23,7 @@ class Kind(StrEnum):
     EVENTS = "events"
     TIMELINE = "timeline"
     BACKUPS = "backups"
+    JOBS = "jobs"
     ALERTS = "alerts"
     PROJECTS = "projects"
     ENGINES = "engines"
@@ -91,6 +92,14 @@ _COLUMNS: dict[Kind, dict[str, Column]] = {
         "AGE": lambda backup: _age(backup["status"]["startedAt"]),
         "MESSAGE": "status.message",
     },
+    Kind.JOBS: {
+        **_NAMED,
+        "CLUSTER": "spec.cluster",
+        "PHASE": "status.phase",
+        "EXIT": "status.exitCode",
+        "AGE": _STATE["AGE"],
+        "MESSAGE": "status.message",
+    },
     Kind.ALERTS: _plain("severity", "state", "name", "project", "cluster") | _since("startsAt") | _plain("summary"),
     Kind.PROJECTS: _plain("name", "site") | _since("createdAt") | _plain("description"),
     Kind.SITES: {
@@ -116,7 +125,7 @@ def get(
     everywhere: Annotated[bool, typer.Option("--all-projects", "-A", help="Ignore the default project.")] = False,
     output: Output = Format.TEXT,
 ) -> None:
-    """List clusters, members, rollouts, backups and more."""
+    """List clusters, members, rollouts, backups, jobs and more."""
     with connect(project) as api:
         if name is not None and (path := _one(api, kind, name)):
             items = [value := api.get(path)]
@@ -145,12 +154,17 @@ def _many(api: Api, kind: Kind, cluster: str | None, project: str | None) -> lis
     if kind in (Kind.PROJECTS, Kind.ENGINES, Kind.SITES):
         return api.items(route(kind))
     if cluster is None:
-        if kind not in (Kind.CLUSTERS, Kind.DATABASES, Kind.BACKUPS, Kind.ALERTS):
+        if kind not in (Kind.CLUSTERS, Kind.DATABASES, Kind.BACKUPS, Kind.JOBS, Kind.ALERTS):
             raise Failure(Code.BAD_INPUT, f"Name the cluster: moorage get {kind} CLUSTER")
         items = api.items(route(kind), project=project)
         if project and not items:
             api.get(route("projects", project))  # A misspelt project is not an empty one.
         return items
+    if kind is Kind.JOBS:
+        jobs = api.items(route("projects", api.project, kind), cluster=cluster)
+        if not jobs:
+            api.get(api.cluster(cluster))  # Jobs may wait for their cluster, or outlast it.
+        return jobs
     if kind is Kind.ALERTS:
         api.get(api.cluster(cluster))
         return api.items("/alerts", project=api.project, cluster=cluster)

@@ -9,6 +9,7 @@ import typer
 from platform_cli.client import options
 from platform_cli.client.api import Api, connect, route
 from platform_cli.client.exits import Code, Failure
+from platform_cli.client.job import require_success, until_ended
 from platform_cli.client.options import TIMEOUT, ExitCode, Note, Output, Project, Timeout, Wait, Yes
 from platform_cli.client.output import Format, Json, confirm, listed, plan_text, result, say, tell
 from platform_cli.client.progress import Progress, until_ready
@@ -35,12 +36,14 @@ class Deletable(StrEnum):
     CLUSTER = "cluster"
     DATABASE = "database"
     BACKUP = "backup"
+    JOB = "job"
 
 
 @dataclass(frozen=True)
 class _Checked:
     document: "Document"
     title: str
+    collection: str
     path: str
     plan: Json
 
@@ -53,12 +56,12 @@ def apply(
     timeout: Timeout = TIMEOUT,
     output: Output = Format.TEXT,
 ) -> None:
-    """Create or change clusters and Databases. Nothing is written unless the server accepts every document."""
+    """Create or change clusters and Databases, and submit jobs. Nothing is written unless the server accepts all."""
     with connect(project) as api:
         checked, written = _check_all(api, files, project), list[Json]()
         for each in checked:
             body = each.document.body
-            query = {"note": note} if note and body["kind"] != DATABASE else {}
+            query = {"note": note} if note and each.collection == "clusters" else {}
             try:
                 response = api.send("PUT", each.path, query, json=body)
             except Failure as failure:
@@ -71,8 +74,14 @@ def apply(
                 tell(f"Warning: {warning}")
         if wait:
             progress = Progress(timeout)
-            written = [until_ready(api, each.path, it, progress) for each, it in zip(checked, written, strict=True)]
+            written = [
+                (until_ended if each.collection == "jobs" else until_ready)(api, each.path, it, progress)
+                for each, it in zip(checked, written, strict=True)
+            ]
     result(output, listed(written), "")
+    for each, it in zip(checked, written, strict=True):
+        if wait and each.collection == "jobs":
+            require_success(it)
 
 
 def plan(files: Files, project: Project = None, exit_code: ExitCode = False, output: Output = Format.TEXT) -> None:
@@ -86,14 +95,14 @@ def plan(files: Files, project: Project = None, exit_code: ExitCode = False, out
 
 
 def delete(
-    kind: Annotated[Deletable, typer.Argument(metavar="KIND", help="cluster, database or backup.")],
+    kind: Annotated[Deletable, typer.Argument(metavar="KIND", help="cluster, database, backup or job.")],
     name: Annotated[str, typer.Argument(autocompletion=options.clusters)],
     project: Project = None,
     yes: Yes = False,
     force: Annotated[bool, typer.Option("--force", help="Delete even a cluster's last good backup.")] = False,
     output: Output = Format.TEXT,
 ) -> None:
-    """Delete a cluster, a Database or a backup, after saying what becomes of its data."""
+    """Delete a cluster, a Database, a backup or a job, after saying what becomes of its data."""
     with connect(project) as api:
         path = route("projects", api.project, f"{kind}s", name)
         query = {"force": force and kind is Deletable.BACKUP}
@@ -110,19 +119,22 @@ def _check_all(api: Api, files: list[str], project: str | None) -> list[_Checked
     from platform_cli.client.documents import read
 
     documents = read(files)
-    kinds = sorted({DATABASE, *(engine["kind"] for engine in api.items("/engines"))})
+    collections = {DATABASE: "databases"}
+    for engine in api.items("/engines"):
+        collections |= {engine["kind"]: "clusters"} | ({kind: "jobs"} if (kind := engine.get("jobKind")) else {})
     checked, failures = list[_Checked](), list[Failure]()
-    seen: dict[tuple[str, str], str] = {}
+    seen: dict[tuple[str, str, bool], str] = {}
     for document in documents:
         try:
-            home, name = address = _address(api, document.body, kinds, project)
+            home, name = _address(api, document.body, sorted(collections), project)
+            kind = document.body["kind"]
+            address = home, name, collections[kind] == "jobs"  # A Database shares its name with its cluster.
             if address in seen:
                 raise Failure(Code.BAD_INPUT, f"{home}/{name} is also at {seen[address]}")
             seen[address] = document.where()
-            kind = document.body["kind"]
-            path = route("projects", home, "databases" if kind == DATABASE else "clusters", name)
+            path = route("projects", home, collections[kind], name)
             planned = api.call("PUT", path, document.body, dryRun=True)
-            checked.append(_Checked(document, f"{kind} {home}/{name}", path, planned))
+            checked.append(_Checked(document, f"{kind} {home}/{name}", collections[kind], path, planned))
         except Failure as failure:
             if failure.code is Code.UNAVAILABLE:
                 raise

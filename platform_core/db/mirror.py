@@ -34,6 +34,7 @@ class Category(StrEnum):
     EVENT = "event"
     BACKUP = "backup"
     DATABASE = "database"
+    JOB = "job"
     ALERT = "alert"
     SILENCE = "silence"
     ALERTING = "alerting"

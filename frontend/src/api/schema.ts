@@ -800,6 +800,111 @@ export interface paths {
         patch: operations["patchDatabase"];
         trace?: never;
     };
+    "/api/v1/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Jobs
+         * @description Newest first.
+         */
+        get: operations["listJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Project Jobs
+         * @description Newest first.
+         */
+        get: operations["listProjectJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/jobs/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Job */
+        get: operations["getJob"];
+        /**
+         * Put Job
+         * @description 201 if this request submitted it, 200 if it exists with that spec, and 409 with another. It never runs twice.
+         */
+        put: operations["putJob"];
+        post?: never;
+        /**
+         * Delete Job
+         * @description With its driver and its log.
+         */
+        delete: operations["deleteJob"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/jobs/{name}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Job
+         * @description Stops it for good, and keeps its state and log. One that has ended stays as it is.
+         */
+        post: operations["cancelJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/jobs/{name}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Job Logs
+         * @description 409 until the driver has started. `follow` ends when the driver does.
+         */
+        get: operations["getJobLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/clusters/{name}/members": {
         parameters: {
             query?: never;
@@ -1520,6 +1625,76 @@ export interface components {
             cpu?: number | string | null;
             /** Memory */
             memory?: number | string | null;
+        };
+        /**
+         * AnyJobSpec
+         * @description What every job has. An engine adds fields, which its catalog entry's `jobSchema` describes.
+         */
+        AnyJobSpec: {
+            /**
+             * Cluster
+             * @description The cluster in this project that runs it.
+             */
+            cluster: string;
+            /**
+             * Files
+             * @description Contents by name, laid out in the driver's working folder.
+             * @default {}
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * @description Of the driver.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+            /**
+             * Cancel
+             * @description Stops it for good.
+             * @default false
+             */
+            cancel: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * AnyJobSpec
+         * @description What every job has. An engine adds fields, which its catalog entry's `jobSchema` describes.
+         */
+        AnyJobSpecInput: {
+            /**
+             * Cluster
+             * @description The cluster in this project that runs it.
+             */
+            cluster: string;
+            /**
+             * Files
+             * @description Contents by name, laid out in the driver's working folder.
+             * @default {}
+             */
+            files?: {
+                [key: string]: string;
+            };
+            /**
+             * @description Of the driver.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources?: components["schemas"]["ResourcesInput"];
+            /**
+             * Cancel
+             * @description Stops it for good.
+             * @default false
+             */
+            cancel?: boolean;
+        } & {
+            [key: string]: unknown;
         };
         /** ArchivePlan */
         ArchivePlan: {
@@ -2625,7 +2800,7 @@ export interface components {
          * Deed
          * @enum {string}
          */
-        Deed: "CreateCluster" | "ChangeCluster" | "Scale" | "Resize" | "ChangeVersion" | "Pause" | "Resume" | "StopMember" | "StartMember" | "DebugMember" | "ResizeMember" | "Restart" | "Switchover" | "Force" | "Rebuild" | "SaveFiles" | "RollOut" | "RollBack" | "ContinueRollout" | "Update" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "RotatePassword" | "Silence" | "EndSilence" | "BackUp" | "Restore" | "SetBackupLocation" | "DeleteBackupLocation" | "ChangeBackup" | "DeleteBackup" | "SetDatabase" | "DeleteDatabase" | "DeleteCluster" | "DeleteVolume" | "SetProject" | "DeleteProject" | "SetSite" | "DeleteSite" | "ChangeEngine" | "CreateToken" | "RevokeToken" | "SetUser" | "DeleteUser" | "SetPassword" | "SetGroup" | "DeleteGroup" | "SetGrant" | "WithdrawGrant" | "LogIn" | "SetQuota" | "DeleteQuota" | "Request";
+        Deed: "CreateCluster" | "ChangeCluster" | "Scale" | "Resize" | "ChangeVersion" | "Pause" | "Resume" | "StopMember" | "StartMember" | "DebugMember" | "ResizeMember" | "Restart" | "Switchover" | "Force" | "Rebuild" | "SaveFiles" | "RollOut" | "RollBack" | "ContinueRollout" | "Update" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "RotatePassword" | "Silence" | "EndSilence" | "BackUp" | "Restore" | "SetBackupLocation" | "DeleteBackupLocation" | "ChangeBackup" | "DeleteBackup" | "SetDatabase" | "DeleteDatabase" | "SubmitJob" | "CancelJob" | "ChangeJob" | "DeleteJob" | "DeleteCluster" | "DeleteVolume" | "SetProject" | "DeleteProject" | "SetSite" | "DeleteSite" | "ChangeEngine" | "CreateToken" | "RevokeToken" | "SetUser" | "DeleteUser" | "SetPassword" | "SetGroup" | "DeleteGroup" | "SetGrant" | "WithdrawGrant" | "LogIn" | "SetQuota" | "DeleteQuota" | "Request";
         /**
          * DeedOutcome
          * @description Of the write. What the operator makes of it is in the cluster's status and events.
@@ -2757,6 +2932,14 @@ export interface components {
              * @description The kind of the jobs that its clusters run.
              */
             jobKind: string | null;
+            /**
+             * @description Of a job's driver, where its spec leaves them unset.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            jobResources: components["schemas"]["Resources"];
             /**
              * Experimental
              * @description Why it is not for production yet, and what was tested.
@@ -3231,11 +3414,78 @@ export interface components {
              */
             token: string;
         };
+        /** JobBody */
+        JobBodyInput: {
+            /** Apiversion */
+            apiVersion?: "moorage.io/v1" | null;
+            /**
+             * Kind
+             * @description An engine's `jobKind`.
+             */
+            kind: string;
+            /** @default {} */
+            metadata?: components["schemas"]["BodyMetadataInput"];
+            spec: components["schemas"]["AnyJobSpecInput"];
+        };
+        /**
+         * JobPhase
+         * @enum {string}
+         */
+        JobPhase: "Pending" | "Running" | "Succeeded" | "Failed" | "Cancelled";
         /**
          * JobState
          * @enum {string}
          */
         JobState: "Starting" | "Running" | "Restarting" | "Stopped" | "Finished" | "Failed" | "Unknown";
+        /** JobStatus */
+        JobStatus: {
+            /** @default Pending */
+            phase: components["schemas"]["JobPhase"];
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Pod
+             * @description The driver's pod, while there is one. Its container is `engine`.
+             */
+            pod: string | null;
+            /**
+             * Poduid
+             * @description Of the one pod that may ever run it.
+             */
+            podUid: string | null;
+            /** Startedat */
+            startedAt: string | null;
+            /** Endedat */
+            endedAt: string | null;
+            /** Exitcode */
+            exitCode: number | null;
+            /**
+             * Logsecret
+             * @description The Secret whose key `log.gz` has the driver's log, once it has ended.
+             */
+            logSecret: string | null;
+        };
+        /** JobView */
+        JobView: {
+            /** Apiversion */
+            apiVersion: string;
+            /** Kind */
+            kind: string;
+            metadata: components["schemas"]["Metadata"];
+            /** @description For a viewer, the text of files and of the engine's own fields is `(hidden)`. */
+            spec: components["schemas"]["AnyJobSpec"];
+            status: components["schemas"]["JobStatus"];
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, so the status may no longer be true.
+             */
+            stale: boolean;
+        };
         /** Lead */
         Lead: {
             /**
@@ -4002,6 +4252,21 @@ export interface components {
              */
             cursor: number;
         };
+        /** Page[JobView] */
+        Page_JobView_: {
+            /** Items */
+            items: components["schemas"]["JobView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
         /** Page[MemberView] */
         Page_MemberView_: {
             /** Items */
@@ -4563,12 +4828,12 @@ export interface components {
             members: number | null;
             /**
              * Cpu
-             * @description The members' requests, without sidecars.
+             * @description The requests of members, without sidecars, and of the drivers of jobs that have not ended.
              */
             cpu: number | string | null;
             /**
              * Memory
-             * @description The members' limits, without sidecars.
+             * @description The limits of the same.
              */
             memory: number | string | null;
             /**
@@ -4591,12 +4856,12 @@ export interface components {
             members?: number | null;
             /**
              * Cpu
-             * @description The members' requests, without sidecars.
+             * @description The requests of members, without sidecars, and of the drivers of jobs that have not ended.
              */
             cpu?: number | string | null;
             /**
              * Memory
-             * @description The members' limits, without sidecars.
+             * @description The limits of the same.
              */
             memory?: number | string | null;
             /**
@@ -5382,8 +5647,8 @@ export interface components {
             group: string | null;
             /**
              * Kind
-             * @description A cluster's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project, Engine, Node,
-             *     Site, Alert, Silence or Deed.
+             * @description A cluster's or a job's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project,
+             *     Engine, Node, Site, Alert, Silence or Deed.
              * @default null
              */
             kind: string | null;
@@ -7981,6 +8246,273 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DatabaseView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listJobs: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                cluster?: string | null;
+                /** @description Any of these. */
+                phase?: components["schemas"]["JobPhase"][] | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_JobView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjectJobs: {
+        parameters: {
+            query?: {
+                cluster?: string | null;
+                /** @description Any of these. */
+                phase?: components["schemas"]["JobPhase"][] | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_JobView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putJob: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteJob: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    cancelJob: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getJobLogs: {
+        parameters: {
+            query?: {
+                follow?: boolean;
+                /** @description How many of the last lines. */
+                tail?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
                 };
             };
             /** @description A problem */
