@@ -1,19 +1,13 @@
-import { DownloadOutlined } from '@ant-design/icons';
-import { Button, Checkbox } from 'antd';
-import { useLayoutEffect, useRef, useState } from 'react';
+import { Checkbox } from 'antd';
+import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
-import { at } from '@/api/client';
+import { api, at, body, MEMBER } from '@/api/client';
 import { useSubject } from '@/features/cluster/context';
 import { ContainerPicker, type Picked } from '@/features/members/ContainerPicker';
-import { download } from '@/ui/download';
-import { Failure, Loading } from '@/ui/Loaded';
-import { Blank } from '@/ui/Page';
 import { SearchBox } from '@/ui/SearchBox';
-import { Status } from '@/ui/Status';
 import { useSearchParam } from '@/ui/useSearchParam';
-import { around } from './lines';
-import './logs.css';
-import { useLog, type Source } from './useLog';
+import { LogView } from './LogView';
+import type { Source } from './useLog';
 
 export function LogsTab() {
   return <ContainerPicker>{(picked) => <Logs {...picked} />}</ContainerPicker>;
@@ -27,18 +21,21 @@ function Logs({ member, container, picker }: Picked) {
   const [wantsFollow, setFollow] = useState(true);
   const [attempt, setAttempt] = useState(0);
   const previous = Boolean(wantsPrevious) && container.restarts > 0;
-  const source = {
-    ...at(cluster),
-    member: member.name,
-    container: container.name,
-    previous,
-    follow: wantsFollow && !previous,
+  const follow = wantsFollow && !previous;
+  const params = {
+    path: { ...at(cluster), member: member.name },
+    query: { container: container.name, follow, previous },
+  };
+  const source: Source = {
+    follow,
+    file: `${member.name}-${container.name}.log`,
+    open: (signal) => body(api.GET(`${MEMBER}/logs`, { params, parseAs: 'stream', signal })),
   };
   return (
     <>
       <div className="bar">
         {picker}
-        <Checkbox checked={source.follow} disabled={previous} onChange={(event) => setFollow(event.target.checked)}>
+        <Checkbox checked={follow} disabled={previous} onChange={(event) => setFollow(event.target.checked)}>
           {t('logs.follow')}
         </Checkbox>
         <Checkbox
@@ -52,77 +49,12 @@ function Logs({ member, container, picker }: Picked) {
         <SearchBox label={t('logs.search')} value={search} onChange={setSearch} />
       </div>
       {/* A new pod, or a container that has started again, has a log of its own. */}
-      <Lines
-        key={JSON.stringify([source, member.podUid, container.restarts, container.reason, attempt])}
+      <LogView
+        key={JSON.stringify([params, member.podUid, container.restarts, container.reason, attempt])}
         source={source}
         search={search}
         onRetry={() => setAttempt(attempt + 1)}
       />
-    </>
-  );
-}
-
-function Lines({ source, search, onRetry }: { source: Source; search: string; onRetry: () => void }) {
-  const { t } = useTranslation();
-  const { tail, state, error } = useLog(source);
-  const view = useRef<HTMLDivElement>(null);
-  const [atEnd, setAtEnd] = useState(true);
-  const lines = tail.lines.at(-1) ? tail.lines : tail.lines.slice(0, -1);
-  const shown = lines
-    .map((text, index) => ({ pieces: around(text, search), number: tail.first + index }))
-    .filter(({ pieces }) => !search || pieces.length > 1);
-
-  useLayoutEffect(() => {
-    if (atEnd) view.current?.scrollTo({ top: view.current.scrollHeight });
-  }, [tail, search, atEnd]);
-
-  if (state === 'loading') return <Loading />;
-  return (
-    <>
-      {error && (
-        <div className="failure">
-          <Failure error={error} retry={onRetry} />
-        </div>
-      )}
-      <div
-        ref={view}
-        className="log mono"
-        role="log"
-        aria-live="off"
-        aria-label={t('tab.logs')}
-        tabIndex={0}
-        onScroll={({ currentTarget: box }) => setAtEnd(box.scrollHeight - box.scrollTop - box.clientHeight < 24)}
-      >
-        {shown.map(({ pieces, number }) => (
-          <div key={number} data-line={number}>
-            {pieces.map((piece, index) => (index % 2 ? <mark key={index}>{piece}</mark> : piece))}
-          </div>
-        ))}
-        {shown.length === 0 && !error && <Blank title={t(lines.length > 0 ? 'logs.noMatch' : 'logs.empty')} />}
-      </div>
-      <div className="bar foot">
-        <Status tone={state === 'open' ? 'busy' : 'muted'}>
-          {t(state === 'open' ? 'logs.following' : source.follow ? 'logs.ended' : 'logs.snapshot')}
-        </Status>
-        <span className="grow muted">{t('logs.count', { shown: shown.length, all: lines.length })}</span>
-        {!atEnd && (
-          <Button size="small" onClick={() => setAtEnd(true)}>
-            {t('logs.toEnd')}
-          </Button>
-        )}
-        {state === 'ended' && (
-          <Button size="small" onClick={onRetry}>
-            {t('reload')}
-          </Button>
-        )}
-        <Button
-          size="small"
-          icon={<DownloadOutlined aria-hidden />}
-          onClick={() => download(`${source.member}-${source.container}.log`, tail.lines.join('\n'))}
-        >
-          {t('download')}
-        </Button>
-      </div>
     </>
   );
 }

@@ -1,14 +1,11 @@
 import { useEffect, useState } from 'react';
-import { api, body, MEMBER } from '@/api/client';
 import { append, EMPTY, type Tail } from './lines';
 
 export interface Source {
-  project: string;
-  name: string;
-  member: string;
-  container: string;
   follow: boolean;
-  previous: boolean;
+  /** The name that a download gets. */
+  file: string;
+  open: (signal: AbortSignal) => Promise<Response['body']>;
 }
 
 export interface Log {
@@ -20,7 +17,8 @@ export interface Log {
 const PAINT = 150;
 
 /** Reads one log for as long as the component lives: give it a key that changes with the source. */
-export function useLog({ project, name, member, container, follow, previous }: Source): Log {
+export function useLog(source: Source): Log {
+  const [{ open }] = useState(source);
   const [log, setLog] = useState<Log>({ tail: EMPTY, state: 'loading' });
 
   useEffect(() => {
@@ -30,8 +28,7 @@ export function useLog({ project, name, member, container, follow, previous }: S
     const painter = setInterval(() => setLog(latest), PAINT);
 
     async function read() {
-      const params = { path: { project, name, member }, query: { container, follow, previous } };
-      const stream = await body(api.GET(`${MEMBER}/logs`, { params, parseAs: 'stream', signal: reading.signal }));
+      const stream = await open(reading.signal);
       latest = { ...latest, state: 'open' };
       const reader = stream?.pipeThrough(new TextDecoderStream()).getReader();
       for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
@@ -47,7 +44,7 @@ export function useLog({ project, name, member, container, follow, previous }: S
       clearInterval(painter);
       reading.abort();
     };
-  }, [project, name, member, container, follow, previous]);
+  }, [open]);
 
   return log;
 }
