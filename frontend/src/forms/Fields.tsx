@@ -59,7 +59,7 @@ export function TextField(props: Props & { type?: 'password' | 'datetime-local' 
   );
 }
 
-export function NumberField(props: Props) {
+export function NumberField(props: Props & { readOnly?: boolean }) {
   const { fields, path } = props;
   const value = fields.values[path];
   return (
@@ -68,6 +68,7 @@ export function NumberField(props: Props) {
         {...control(props)}
         className="wide"
         precision={0}
+        readOnly={props.readOnly}
         value={typeof value === 'number' ? value : null}
         onChange={(number) => fields.set(path, number)}
       />

@@ -1,11 +1,12 @@
 import { Alert, Button } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router';
 import { PlanDialog } from '@/features/plans/PlanDialog';
 import { FilesPending, UpdateWaiting } from '@/features/rollouts/offers';
 import { Sentences } from '@/ui/Page';
 import { patchCluster } from './changes';
-import { useSubject } from './context';
+import { clusterAddress, useSubject } from './context';
 
 /** What a person should know of a cluster before anything else, each with what can be done about it. */
 export function Attention() {
@@ -23,6 +24,24 @@ export function Attention() {
           title={t('cluster.notApplied')}
           description={<Sentences items={[status.revisionProblem]} />}
         />
+      )}
+      {status.trouble && <Alert showIcon type="error" title={<Sentences items={[status.trouble]} />} />}
+      {status.dependencies.map(
+        ({ engine: key, cluster: name, problem }) =>
+          problem && (
+            <Alert
+              key={key}
+              showIcon
+              // While a cluster is being made, waiting for the one that it runs on is the usual course.
+              type={status.phase === 'Creating' ? 'info' : 'error'}
+              title={<Sentences items={[problem]} />}
+              action={
+                <Link className="strong-link" to={clusterAddress(cluster.metadata.namespace, name)}>
+                  {t('cluster.runsOn.open', { name })}
+                </Link>
+              }
+            />
+          ),
       )}
       {engine.paused && <Alert showIcon type="warning" title={t('cluster.enginePaused', { engine: engine.title })} />}
       {(spec.paused || steps) && (

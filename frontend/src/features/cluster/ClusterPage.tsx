@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next';
 import { Link, NavLink, Outlet, useLocation, useParams } from 'react-router';
 import { useEngineOf, useEngines, useFleet } from '@/api/catalog';
 import { hasBackups } from '@/features/backups/schedule';
+import { Experimental } from '@/features/engines/Experimental';
 import { useRights } from '@/features/session/me';
 import { sentence } from '@/i18n/format';
 import { useIsStale } from '@/live/link';
@@ -13,7 +14,7 @@ import { ClusterActions } from './ClusterActions';
 import { SubjectContext } from './context';
 import { Flags, PhaseStatus } from './Signs';
 
-const TABS = ['charts', 'config', 'rollouts', 'backups', 'timeline', 'logs', 'terminal'] as const;
+const TABS = ['jobs', 'charts', 'config', 'rollouts', 'backups', 'timeline', 'logs', 'terminal'] as const;
 const FOR_OPERATORS: (typeof TABS)[number][] = ['config', 'logs', 'terminal'];
 
 export function ClusterPage() {
@@ -60,6 +61,7 @@ export function ClusterPage() {
           <>
             <PhaseStatus cluster={cluster} />
             <Flags cluster={cluster} />
+            <Experimental engine={engine} />
           </>
         }
         summary={summary.join(' · ')}
@@ -80,6 +82,7 @@ export function ClusterPage() {
               ))}
               {tabs
                 .filter((tab) => tab !== 'backups' || hasBackups(subject.engine))
+                .filter((tab) => tab !== 'jobs' || subject.engine.jobKind)
                 .map((tab) => (
                   <NavLink key={tab} to={tab}>
                     {t(`tab.${tab}`)}

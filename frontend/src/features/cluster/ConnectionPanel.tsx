@@ -22,7 +22,7 @@ function Copyable({ what, text }: { what: string; text: string }) {
 }
 
 /** Any one address will do, and a large cluster has one for each of its nodes. */
-const MAX_ADDRESSES = 5;
+export const MAX_ADDRESSES = 5;
 
 function Outside({ type }: { type: string }) {
   const { t } = useTranslation();

@@ -35,6 +35,11 @@ export function DeleteDialog({ onClose }: { onClose: () => void }) {
         type={destroys ? 'error' : 'info'}
         title={t(destroys ? 'cluster.delete.destroyed' : 'cluster.delete.kept')}
       />
+      {cluster.status.dependencies
+        .filter(({ made }) => made)
+        .map((provider) => (
+          <p key={provider.engine}>{t('cluster.delete.made', { name: provider.cluster })}</p>
+        ))}
       {trial.error && <Failure error={trial.error} retry={trial.refetch} />}
     </ConfirmByName>
   );

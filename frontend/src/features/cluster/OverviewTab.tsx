@@ -2,22 +2,27 @@ import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { ClusterAlerts } from '@/features/alerts/ClusterAlerts';
 import { CommandsPanel } from '@/features/commands/CommandsPanel';
+import { WhyExperimental } from '@/features/engines/Experimental';
 import { MembersPanel } from '@/features/members/MembersPanel';
 import { PlacementPanel } from '@/features/members/PlacementPanel';
 import { Progress } from '@/features/rollouts/Progress';
 import { RecentTimeline } from '@/features/timeline/TimelineTab';
+import { sentence } from '@/i18n/format';
 import { Facts, Panel } from '@/ui/Page';
 import { Chip } from '@/ui/Status';
 import { Time } from '@/ui/Time';
 import { Attention } from './Attention';
 import { ConnectionPanel } from './ConnectionPanel';
 import { clusterAddress, useSubject } from './context';
+import { JobStatePanel } from './JobStatePanel';
+import { WebUiPanel } from './WebUiPanel';
 import { WorkPanel } from './WorkPanel';
 
 export function OverviewTab() {
   return (
     <>
       <Attention />
+      <JobStatePanel />
       <ClusterAlerts />
       <Progress />
       <WorkPanel />
@@ -29,6 +34,7 @@ export function OverviewTab() {
           <About />
         </div>
         <div className="stack">
+          <WebUiPanel />
           <CommandsPanel />
           <RecentTimeline />
         </div>
@@ -52,6 +58,16 @@ function About() {
         ))}
       </div>
     );
+  const providers = status.dependencies.map(({ engine: key, cluster: name, made, problem }) => (
+    <div key={key}>
+      <div className="row">
+        <Link to={clusterAddress(metadata.namespace, name)}>{name}</Link>
+        <span className="muted">{engine.dependencies.find((each) => each.engine === key)?.kind}</span>
+        {made && <Chip>{t('cluster.runsOn.made')}</Chip>}
+      </div>
+      {problem && <p className="problem">{sentence(problem)}</p>}
+    </div>
+  ));
   const labels = Object.entries(metadata.labels).map(([key, value]) => (
     <Chip key={key}>
       {key}={value}
@@ -68,6 +84,7 @@ function About() {
             [t('created'), <Time key="created" value={metadata.creationTimestamp} />],
             [t('backups.restoredFrom'), origin ? [origin.backup, origin.time].filter(Boolean).join(' · ') : null],
             [t('cluster.policy'), t(`cluster.policy.${spec.deletionPolicy}`)],
+            [t('cluster.runsOn'), providers.length > 0 && providers],
             [t('cluster.dependsOn'), links(spec.dependsOn)],
             [t('cluster.dependents'), links(status.dependents)],
             [
@@ -80,6 +97,7 @@ function About() {
             ],
           ]}
         />
+        <WhyExperimental engine={engine} />
         {cluster.database && <p className="notice">{t('cluster.owned', { name: cluster.database })}</p>}
         {/* The operator reports a notice that depends on the cluster's size as a warning. */}
         {engine.notices

@@ -6,6 +6,7 @@ import type { Cluster, Schemas } from '@/api/models';
 import { useIsStale } from '@/live/link';
 import { Chip, Status, type Tone } from '@/ui/Status';
 import './cluster.css';
+import { jobsIn } from './jobs';
 
 const PHASE_TONES: Record<Schemas['Phase'], Tone> = {
   Ready: 'good',
@@ -58,6 +59,17 @@ export function MemberBar({ cluster }: { cluster: Cluster }) {
   );
 }
 
+function JobFlag({ cluster, state, tone }: { cluster: Cluster; state: 'Failed' | 'Restarting'; tone: Tone }) {
+  const { t } = useTranslation();
+  const jobs = jobsIn(cluster, state);
+  if (jobs.length === 0) return null;
+  return (
+    <Chip tone={tone} title={jobs.map(({ name, message }) => (message ? `${name}: ${message}` : name)).join('\n')}>
+      {t(`flag.jobs${state}`, { count: jobs.length })}
+    </Chip>
+  );
+}
+
 /** What is easily forgotten, since the phase does not show it. */
 export function Flags({ cluster, withBackups = true }: { cluster: Cluster; withBackups?: boolean }) {
   const { t } = useTranslation();
@@ -68,6 +80,8 @@ export function Flags({ cluster, withBackups = true }: { cluster: Cluster; withB
   );
   return (
     <>
+      <JobFlag cluster={cluster} state="Failed" tone="bad" />
+      <JobFlag cluster={cluster} state="Restarting" tone="warn" />
       {cluster.database && <Chip title={t('cluster.owned', { name: cluster.database })}>Database</Chip>}
       {withBackups && status.backups?.overdue && <Chip tone="bad">{t('flag.overdue')}</Chip>}
       {cluster.filesPending && <Chip tone="accent">{t('flag.filesPending')}</Chip>}

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { api, at, body, CLUSTER } from '@/api/client';
 import type { Cluster, Schemas } from '@/api/models';
-import { versionsOf } from '@/features/engines/definition';
+import { hasFixedSize, hasVolumes, versionsOf } from '@/features/engines/definition';
 import { PlanDialog, type Terms } from '@/features/plans/PlanDialog';
 import {
   FieldGroup,
@@ -86,9 +86,16 @@ export function ScaleDialog({ onClose }: Closable) {
                 path={`${pool.path}.replicas`}
                 label={t('members')}
                 placeholder={String(pool.replicas)}
-                hint={pool.chosenAtCreation ? t('change.scale.notZero') : undefined}
+                readOnly={hasFixedSize(pool)}
+                hint={
+                  hasFixedSize(pool)
+                    ? t('change.scale.fixed')
+                    : pool.chosenAtCreation
+                      ? t('change.scale.notZero')
+                      : undefined
+                }
               />
-              {Object.keys(pool.volumes).length > 0 && (
+              {hasVolumes(pool) && (
                 <TextField
                   fields={fields}
                   path={`${pool.path}.storage`}

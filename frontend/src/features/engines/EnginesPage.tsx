@@ -12,6 +12,7 @@ import { Blank, Facts, Page, Panel } from '@/ui/Page';
 import { Chip } from '@/ui/Status';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { versionsOf } from './definition';
+import { WhyExperimental } from './Experimental';
 
 export function EnginesPage() {
   const { t } = useTranslation();
@@ -78,6 +79,7 @@ function EnginePanel({ engine }: { engine: Engine }) {
     <Panel title={engine.title} actions={actions}>
       <div className="stack">
         <p>{engine.description}</p>
+        <WhyExperimental engine={engine} />
         <Facts
           items={[
             [t('site'), engine.site],

@@ -6,6 +6,10 @@ export const poolsOf = (engine: Engine) =>
 
 export type Pool = ReturnType<typeof poolsOf>[number];
 
+export const hasVolumes = (pool: Pool) => Object.keys(pool.volumes).length > 0;
+
+export const hasFixedSize = (pool: Pool) => pool.minReplicas === pool.maxReplicas;
+
 /** What the engine tells users of a cluster whose main pool has this size. */
 export const noticesFor = (engine: Engine, replicas: number) =>
   engine.notices.filter(({ belowReplicas }) => belowReplicas === null || replicas < belowReplicas);

@@ -3,6 +3,7 @@ export const texts = {
   'engines.summary': ['The kinds of service that operators have published.', '各 Operator 已发布的服务类型。'],
   'engines.none': ['The catalog is empty', '引擎目录为空'],
   'engines.none.hint': ['An engine appears once its operator runs.', '对应的 Operator 运行后，引擎就会出现。'],
+  'engines.experimental': ['Experimental', '实验性'],
   'engines.kind': ['Kind', '资源类型'],
   'engines.versions': ['Versions', '版本'],
   'engines.capabilities': ['Can', '能力'],

@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { clusterAddress, tabAddress } from '@/features/cluster/context';
 import { Flags, MemberBar, PhaseStatus } from '@/features/cluster/Signs';
+import { Experimental } from '@/features/engines/Experimental';
 import { sentence } from '@/i18n/format';
 import { Chip, Status } from '@/ui/Status';
 import { Time } from '@/ui/Time';
@@ -84,7 +85,7 @@ const Row = memo(function Row({ withSite, ...entry }: Entry & { withSite: boolea
         )}
       </td>
       <td>
-        {engine?.title ?? cluster.kind} <span className="muted">{status.version}</span>
+        {engine?.title ?? cluster.kind} <span className="muted">{status.version}</span> <Experimental engine={engine} />
       </td>
       <td>
         <PhaseStatus cluster={cluster} />

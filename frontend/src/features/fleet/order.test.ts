@@ -7,7 +7,7 @@ function entry(name: string, phase: Schemas['Phase'], known: Partial<Entry> = {}
     kind: 'KafkaCluster',
     metadata: { name, namespace: 'shop', labels: { team: 'pay' } },
     spec: { paused: false, pausedSteps: [] },
-    status: { phase, updateWaiting: false, members: [{ pod: { node: 'node-2' }, pin: {} }], ...status },
+    status: { phase, updateWaiting: false, jobs: [], members: [{ pod: { node: 'node-2' }, pin: {} }], ...status },
     filesPending: false,
   } as unknown as Cluster;
   return { cluster, stale: false, critical: 0, warning: 0, ...known } as Entry;
@@ -15,12 +15,13 @@ function entry(name: string, phase: Schemas['Phase'], known: Partial<Entry> = {}
 
 const names = (entries: Entry[]) => entries.map(({ cluster }) => cluster.metadata.name);
 
-it('puts known trouble first, then what is unknown, alerts, disks and backups, and the quiet last', () => {
+it('puts known trouble first, then what is unknown, failed jobs, alerts, disks and backups, and the quiet last', () => {
   const worstFirst = [
     entry('down', 'Failed'),
     entry('degraded-and-alerting', 'Degraded', { warning: 1 }),
     entry('degraded', 'Degraded'),
     entry('stale', 'Ready', { stale: true }),
+    entry('job-failed', 'Ready', {}, { jobs: [{ state: 'Running' }, { state: 'Failed' }] }),
     entry('critical', 'Ready', { critical: 1 }),
     entry('warned', 'Ready', { warning: 4 }),
     entry('full', 'Ready', { disk: 0.93 }),
@@ -28,7 +29,7 @@ it('puts known trouble first, then what is unknown, alerts, disks and backups, a
     entry('busy', 'Updating'),
     entry('debugged', 'Ready', {}, { members: [{ pin: { state: 'Debug' } }] }),
     entry('c9', 'Ready', { disk: 0.1 }),
-    entry('c10', 'Ready', { disk: 0.7 }),
+    entry('c10', 'Ready', { disk: 0.7 }, { jobs: [{ state: 'Finished' }] }),
   ];
   expect(names(sorted(worstFirst.toReversed(), 'state'))).toEqual(names(worstFirst));
 });

@@ -1,6 +1,7 @@
 /** Which clusters the fleet shows, and in what order. */
 
 import type { Cluster, Engine, Schemas } from '@/api/models';
+import { jobsIn } from '@/features/cluster/jobs';
 
 /** A cluster, with what is known of it from elsewhere. The values are plain, so that an unchanged row is not drawn. */
 export interface Entry {
@@ -78,6 +79,7 @@ function backupTime({ cluster, engine }: Entry) {
 export const SORTS = {
   state: [
     least(healthRank),
+    least(({ cluster }) => (jobsIn(cluster, 'Failed').length > 0 ? 0 : 1)),
     least(({ critical }) => -critical),
     least(({ warning }) => -warning),
     having('disk'),
