@@ -1,9 +1,9 @@
-import { useId } from 'react';
+import { useId, type ReactNode } from 'react';
 
 interface Props {
   label: string;
   value: string | undefined;
-  options: { value: string; title: string; description: string }[];
+  options: { value: string; title: string; description: string; badge?: ReactNode }[];
   onChange: (value: string) => void;
 }
 
@@ -16,6 +16,7 @@ export function Cards({ label, value, options, onChange }: Props) {
         <label key={option.value}>
           <input type="radio" name={name} checked={option.value === value} onChange={() => onChange(option.value)} />
           <strong>{option.title}</strong>
+          {option.badge}
           <span className="muted">{option.description}</span>
         </label>
       ))}

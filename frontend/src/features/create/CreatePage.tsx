@@ -11,6 +11,7 @@ import { clusterAddress } from '@/features/cluster/context';
 import { EXPOSE, ExposeField, exposeOf } from '@/features/cluster/expose';
 import { noticesFor, poolsOf, versionsOf } from '@/features/engines/definition';
 import { NoEngines } from '@/features/engines/EnginesPage';
+import { Experimental, WhyExperimental } from '@/features/engines/Experimental';
 import { NewProject } from '@/features/projects/NewProject';
 import { useRights } from '@/features/session/me';
 import { retainedQuery } from '@/features/volumes/retained';
@@ -23,10 +24,11 @@ import { useSearchParam } from '@/ui/useSearchParam';
 import { Advanced } from './Advanced';
 import { Cards } from './Cards';
 import './create.css';
-import { ADOPT, forEngine, NAME, presetOf, PROJECT, sizePaths, valuesOf, withField, withPreset } from './draft';
+import { DependencyFields, dependencyPath } from './DependencyFields';
+import { ADOPT, DEPENDENCIES, forEngine, NAME, presetOf, PROJECT, valuesOf, withField, withPreset } from './draft';
 import { LazyYaml } from './LazyYaml';
 import { PoolFields } from './PoolFields';
-import { isLeftOut } from './pools';
+import { idlePathsOf, isLeftOut, pathsOf } from './pools';
 import { leavesOf, without } from './schema';
 
 /** These are about changes to a cluster that runs. */
@@ -65,7 +67,8 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const [draft, setDraft] = useState(() => {
     const asked = params.get('project');
     const namespace = asked && may('operator', asked) ? asked : projects.length === 1 ? projects[0]?.name : null;
-    const first = engines.find(({ name }) => name === params.get('engine')) ?? engines[0];
+    const usual = engines.find(({ experimental }) => !experimental) ?? engines[0];
+    const first = engines.find(({ name }) => name === params.get('engine')) ?? usual;
     return forEngine(first, { metadata: pruned({ name: params.get('name'), namespace }) });
   });
   const [unreadable, setUnreadable] = useState(false);
@@ -100,17 +103,18 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
     error,
     set: (path, value) => setDraft((before) => withField(before, engine, path, value)),
   };
-  const classPaths = pools.map(({ path }) => `${path}.storageClass`);
-  const handMade = [PROJECT, NAME, 'spec.version', 'spec.deletionPolicy', EXPOSE, ...sizePaths(engine), ...classPaths];
+  const handMade = [PROJECT, NAME, 'spec.version', 'spec.deletionPolicy', EXPOSE, ...pools.flatMap(pathsOf)];
   const hidden = [
     ...NOT_AT_CREATION,
+    ...pools.flatMap(idlePathsOf),
     ...pools.filter((pool) => isLeftOut(pool, values)).map(({ path }) => path),
     ...(exposeOf(values) ? [] : ['spec.expose']),
     ...(hasBackups(engine) ? [] : ['spec.restore']),
   ];
-  const advanced = without(engine.specSchema, [...handMade, ADOPT, 'spec.backup', ...hidden], 'spec');
+  const advanced = without(engine.specSchema, [...handMade, ADOPT, DEPENDENCIES, 'spec.backup', ...hidden], 'spec');
   const shown = [
     ...handMade.filter((path) => !hidden.some((each) => path !== EXPOSE && path.startsWith(`${each}.`))),
+    ...engine.dependencies.map(dependencyPath),
     ...(hasBackups(engine) ? SCHEDULE_PATHS : []),
     ...(advanced ? leavesOf(advanced, 'spec') : []),
   ];
@@ -141,8 +145,9 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           label={t('engine')}
           value={chosen?.name}
           onChange={chooseEngine}
-          options={offered.map((each) => ({ ...each, value: each.name }))}
+          options={offered.map((each) => ({ ...each, value: each.name, badge: <Experimental engine={each} /> }))}
         />
+        <WhyExperimental engine={engine} />
         <Panel title={t('create.identity')}>
           <div className="columns">
             <ProjectField fields={fields} projects={projects} />
@@ -168,6 +173,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
             <PoolFields key={pool.name} pool={pool} fields={fields} alone={pools.length === 1} />
           ))}
         </Panel>
+        <DependencyFields engine={engine} catalog={offered} fields={fields} />
         <Panel title={t('create.options')}>
           <div className="columns">
             <ExposeField fields={fields} />

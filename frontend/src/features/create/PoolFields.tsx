@@ -1,6 +1,6 @@
 import { Checkbox } from 'antd';
 import { useTranslation } from 'react-i18next';
-import type { Pool } from '@/features/engines/definition';
+import { hasFixedSize, hasVolumes, type Pool } from '@/features/engines/definition';
 import { FieldGroup, NumberField, ResourceFields, TextField, type Fields } from '@/forms/Fields';
 import { isLeftOut, usualSize } from './pools';
 
@@ -42,8 +42,10 @@ export function PoolFields({ pool, fields, alone }: Props) {
               path={`${path}.replicas`}
               label={t('members')}
               placeholder={String(usualSize(pool))}
+              readOnly={hasFixedSize(pool)}
+              hint={hasFixedSize(pool) ? t('change.scale.fixed') : undefined}
             />
-            {Object.keys(pool.volumes).length > 0 && (
+            {hasVolumes(pool) && (
               <>
                 <TextField
                   fields={fields}

@@ -2,13 +2,13 @@
 
 import { DeleteOutlined } from '@ant-design/icons';
 import { Button, Input, InputNumber, Select } from 'antd';
-import { useState } from 'react';
+import { useState, type ComponentProps } from 'react';
 import { useTranslation } from 'react-i18next';
 import { ApiError, causesOf } from '@/api/errors';
 import { control, Field } from '@/forms/Fields';
 import { unlessEmpty, valueAt, withValue } from '@/forms/tree';
 import { errorAt, isObject, textOf } from '@/forms/values';
-import { isWithin, labelOf, type Schema } from './schema';
+import { isWithin, itemsOf, labelOf, type Schema } from './schema';
 
 interface Props {
   schema: Schema;
@@ -19,16 +19,18 @@ interface Props {
   onChange: (value: unknown) => void;
 }
 
-type Labelled = Props & { label: string };
+type Labelled = Props & { label: string; required?: boolean };
 
 const entriesOf = ({ additionalProperties: each }: Schema) => (typeof each === 'object' ? each : undefined);
 const isGroup = (schema: Schema) => Boolean(schema.properties ?? entriesOf(schema));
 
 export function SchemaFields({ schema, path, value, error, onChange }: Props) {
   const fields = Object.entries(schema.properties ?? {});
+  const required = (key: string) => schema.required?.includes(key) ?? false;
   return (
     <div className="generated">
       {fields
+        .toSorted(([a], [b]) => Number(required(b)) - Number(required(a)))
         .toSorted(([, a], [, b]) => Number(isGroup(a)) - Number(isGroup(b)))
         .map(([key, field]) => {
           const Kind = isGroup(field) ? Group : Leaf;
@@ -37,6 +39,7 @@ export function SchemaFields({ schema, path, value, error, onChange }: Props) {
               key={key}
               schema={field}
               label={field.title ?? labelOf(key)}
+              required={required(key)}
               path={`${path}.${key}`}
               value={valueAt(value, [key])}
               error={error}
@@ -130,12 +133,36 @@ function Entries({ schema, label, path, value, error, onChange }: Labelled) {
   );
 }
 
-function Leaf({ schema, label, path, value, error, onChange, lines }: Labelled & { lines?: boolean }) {
+type ListProps = Omit<ComponentProps<typeof Input.TextArea>, 'onChange'> & {
+  list: string[];
+  onChange: (list: string[] | undefined) => void;
+};
+
+/** Lines and not tags, since tags cannot repeat, and a command's arguments do. */
+function List({ list, onChange, ...rest }: ListProps) {
+  const [typed, setTyped] = useState('');
+  const text = list.join('\n');
+  return (
+    <Input.TextArea
+      {...rest}
+      spellCheck={false}
+      autoSize={{ maxRows: 12 }}
+      value={itemsOf(typed).join('\n') === text ? typed : text}
+      onChange={({ target }) => {
+        const items = itemsOf(target.value);
+        setTyped(target.value);
+        onChange(items.length > 0 ? items : undefined);
+      }}
+    />
+  );
+}
+
+function Leaf({ schema, label, required, path, value, error, onChange, lines }: Labelled & { lines?: boolean }) {
   const { t } = useTranslation();
   // A list's control also shows what is wrong with its items.
   const errors = causesOf(error).flatMap((cause) => (isWithin(cause.field, path) ? [{ ...cause, field: path }] : []));
   const fields = { values: {}, set: onChange, error: new ApiError({ status: 422, detail: '', errors }) };
-  const common = control({ fields, path, label, placeholder: t('schema.default') });
+  const common = control({ fields, path, label, placeholder: t(required ? 'required' : 'schema.default') });
   const numeric = schema.type === 'integer' || schema.type === 'number';
   const { minimum, maximum, items } = schema;
   const limit = minimum === undefined ? maximum !== undefined && 'atMost' : maximum === undefined ? 'atLeast' : 'range';
@@ -171,17 +198,18 @@ function Leaf({ schema, label, path, value, error, onChange, lines }: Labelled &
       );
     }
     if (items?.type === 'string') {
+      const list = Array.isArray(value) ? value.map(textOf) : [];
+      if (!items.enum) return <List {...common} placeholder={t('schema.list')} list={list} onChange={onChange} />;
       return (
         <Select
           {...common}
-          mode={items.enum ? 'multiple' : 'tags'}
+          mode="multiple"
           virtual={false}
-          placeholder={t(items.enum ? 'schema.default' : 'schema.list')}
           notFoundContent={null}
           maxCount={schema.maxItems}
-          options={items.enum?.map((choice) => ({ value: choice }))}
-          value={Array.isArray(value) ? value.map(textOf) : []}
-          onChange={(list) => onChange(list.length > 0 ? list : undefined)}
+          options={items.enum.map((choice) => ({ value: choice }))}
+          value={list}
+          onChange={(chosen) => onChange(chosen.length > 0 ? chosen : undefined)}
           onInputKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       );

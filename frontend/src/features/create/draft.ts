@@ -12,6 +12,9 @@ import { usualSize } from './pools';
 export const PROJECT = 'metadata.namespace';
 export const NAME = 'metadata.name';
 export const ADOPT = 'spec.adoptVolumes';
+export const DEPENDENCIES = 'spec.dependencies';
+/** The choice to have a dependency made. With its capital, it is no cluster's name. */
+export const MADE = 'New';
 
 type Preset = Engine['presets'][number];
 
@@ -23,8 +26,14 @@ export interface Draft {
 
 const put = (manifest: Values, path: string, value: unknown) => withValue(manifest, path.split('.'), value);
 
-export const sizePaths = (engine: Engine) =>
+const sizePaths = (engine: Engine) =>
   poolsOf(engine).flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`, ...resourcePaths(`${path}.resources`)]);
+
+/** The sizes, and whatever else any preset sets: a field of the engine's own may have to agree with them. */
+const presetPaths = (engine: Engine) => [
+  ...sizePaths(engine),
+  ...engine.presets.flatMap(({ spec }) => Object.keys(flatten(spec, 'spec'))),
+];
 
 export const valuesOf = ({ manifest, typed }: Draft): Values => ({
   [EXPOSE]: NOT_EXPOSED,
@@ -53,14 +62,14 @@ export function forEngine(engine: Engine, before: Values): Draft {
 }
 
 export function withPreset({ manifest }: Draft, engine: Engine, { spec }: Preset): Draft {
-  const unsized = sizePaths(engine).reduce((so, path) => put(so, path, undefined), manifest);
+  const unsized = presetPaths(engine).reduce((so, path) => put(so, path, undefined), manifest);
   return { manifest: merged(unsized, { spec }) };
 }
 
 export function presetOf(values: Values, engine: Engine) {
   return engine.presets.find(({ spec }) => {
     const sizes = flatten(spec, 'spec');
-    return sizePaths(engine).every((path) => textOf(sizes[path]) === textOf(values[path]));
+    return presetPaths(engine).every((path) => textOf(sizes[path]) === textOf(values[path]));
   });
 }
 
@@ -73,9 +82,14 @@ export function withField({ manifest }: Draft, engine: Engine, path: string, typ
     if (path === 'spec.backup.enabled') return put(manifest, 'spec.backup', value ? firstSchedule(true) : undefined);
     if (pool && value === 0) return put(manifest, pool.path, pool.replicas === 0 ? undefined : { replicas: 0 });
     if (pool) return put(manifest, path, value ?? usualSize(pool));
-    // Adopting was agreed to for the volumes of one name.
-    if (path === NAME || path === PROJECT) return put(put(manifest, ADOPT, undefined), path, value);
-    return put(manifest, path, value);
+    if (path.startsWith(`${DEPENDENCIES}.`) && value === MADE) return put(manifest, path, undefined);
+    // Adopting was agreed to for the volumes of one name, and dependencies were chosen within one project.
+    const lapsed = path === PROJECT ? [ADOPT, DEPENDENCIES] : path === NAME ? [ADOPT] : [];
+    return put(
+      lapsed.reduce((so, each) => put(so, each, undefined), manifest),
+      path,
+      value,
+    );
   };
   return { manifest: edited(), typed: { [path]: typed } };
 }

@@ -9,6 +9,7 @@ export interface Schema {
   maximum?: number;
   maxItems?: number;
   items?: Schema;
+  required?: string[];
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
   'x-kubernetes-int-or-string'?: boolean;
@@ -31,6 +32,9 @@ export const leavesOf = ({ properties }: Schema, path: string): string[] =>
 
 export const isWithin = (field: string, path: string) =>
   field.startsWith(path) && /^($|[.[])/.test(field.slice(path.length));
+
+/** A list as it is typed, an item a line. Line breaks at the end begin no item. */
+export const itemsOf = (text: string) => (/^\n*$/.test(text) ? [] : text.replace(/\n+$/, '').split('\n'));
 
 export const labelOf = (key: string) =>
   key.charAt(0).toUpperCase() +

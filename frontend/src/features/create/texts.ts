@@ -7,6 +7,8 @@ export const texts = {
   'create.preset': ['Preset', '预设规格'],
   'create.pool': ['A separate {{pool}} pool', '独立的 {{pool}} 成员池'],
   'create.pool.final': ['It cannot be added or removed later.', '创建后无法再添加或移除。'],
+  'create.dependency.made': ['A new one, made for it: {{name}}', '为其新建：{{name}}'],
+  'create.dependency.final': ['The choice cannot be changed later.', '创建后无法更改。'],
   'create.storageClass': ['Storage class', '存储类'],
   'create.storageClass.default': ['The site’s default', '站点默认'],
   'create.leftBehind': [
@@ -26,7 +28,7 @@ export const texts = {
   'schema.default': ['Default', '默认'],
   'schema.true': ['Yes', '是'],
   'schema.false': ['No', '否'],
-  'schema.list': ['Type, then press Enter', '输入后按回车'],
+  'schema.list': ['One on each line', '每行一项'],
   'schema.key': ['{{field}}: name of a new entry', '{{field}}：新条目的名称'],
   'schema.add': ['Add', '添加'],
   'schema.remove': ['Remove {{key}}', '移除 {{key}}'],
