@@ -10,6 +10,8 @@ export const keys = {
   alerts: ['live', 'alerts'],
   silences: ['live', 'silences'],
   volumes: (project: string) => ['live', 'volumes', project],
+  jobs: (project: string) => ['live', 'jobs', project],
+  job: (project: string, name: string) => ['live', 'job', project, name],
   of: (clusterUid: string, part: 'members' | 'timeline' | 'files' | 'rollouts' | 'backups') => [
     'live',
     clusterUid,

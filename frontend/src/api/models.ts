@@ -5,6 +5,7 @@ export type Schemas = components['schemas'];
 export type Cluster = Schemas['ClusterView'];
 export type Backup = Schemas['BackupView'];
 export type Engine = Schemas['EngineView'];
+export type Job = Schemas['JobView'];
 export type Member = Schemas['MemberView'];
 export type Plan = Schemas['Plan'];
 export type Rollout = Schemas['Rollout'];

@@ -16,6 +16,7 @@ const page = (name: keyof Awaited<ReturnType<typeof loadPages>>) =>
 const ChartsTab = lazy(async () => ({ default: (await import('@/features/charts/ChartsTab')).ChartsTab }));
 const ConfigTab = lazy(async () => ({ default: (await import('@/features/config/ConfigTab')).ConfigTab }));
 const TerminalTab = lazy(async () => ({ default: (await import('@/features/terminal/TerminalTab')).TerminalTab }));
+const JobsTab = lazy(async () => ({ default: (await import('@/features/jobs/JobsTab')).JobsTab }));
 const PeoplePage = lazy(async () => ({ default: (await import('@/features/teams/PeoplePage')).PeoplePage }));
 const AccessPage = lazy(async () => ({ default: (await import('@/features/teams/AccessPage')).AccessPage }));
 const AccountPage = lazy(async () => ({ default: (await import('@/features/teams/AccountPage')).AccountPage }));
@@ -27,6 +28,7 @@ const needing = (need: Need, ...children: RouteObject[]) => ({ element: <Guard n
 const tabs = [
   { index: true, Component: page('OverviewTab') },
   { path: 'tables/:table', Component: page('TableTab') },
+  { path: 'jobs/:job?', Component: JobsTab },
   { path: 'charts', Component: ChartsTab },
   { path: 'rollouts', Component: page('RolloutsTab') },
   { path: 'backups', Component: page('BackupsTab') },

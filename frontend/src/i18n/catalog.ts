@@ -9,6 +9,7 @@ import { texts as config } from '@/features/config/texts';
 import { texts as create } from '@/features/create/texts';
 import { texts as engines } from '@/features/engines/texts';
 import { texts as fleet } from '@/features/fleet/texts';
+import type { texts as jobs } from '@/features/jobs/texts';
 import { texts as logs } from '@/features/logs/texts';
 import { texts as members } from '@/features/members/texts';
 import { texts as metrics } from '@/features/metrics/texts';
@@ -55,6 +56,6 @@ export const catalog = {
 declare module 'i18next' {
   interface CustomTypeOptions {
     keySeparator: false;
-    resources: { translation: Record<keyof typeof catalog | keyof typeof sites, string> };
+    resources: { translation: Record<keyof typeof catalog | keyof typeof jobs | keyof typeof sites, string> };
   }
 }

@@ -25,6 +25,9 @@ export function outdatedBy(frame: Frame): QueryKey[] {
     names.map((name) => keys.of(frame.clusterUid ?? '', name));
   const volumes = keys.volumes(frame.project ?? '');
   if (isCluster(frame)) return [...parts('members', 'rollouts', 'files', 'timeline'), volumes, keys.nodes];
+  // Each engine has a kind of its own for its jobs.
+  if (frame.kind?.endsWith('Job'))
+    return [keys.jobs(frame.project ?? ''), keys.job(frame.project ?? '', frame.name ?? '')];
   const byKind: Record<string, QueryKey[]> = {
     Pod: parts('members'),
     PersistentVolumeClaim: [volumes],

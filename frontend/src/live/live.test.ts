@@ -91,6 +91,16 @@ it('applies changes after the list, and none that the list already holds', () =>
   expect(patched(fleet, frames).clusters).toEqual([cluster('a', 10), cluster('c', 12)]);
 });
 
+it('reads a job and its project’s lists again when it changes, and no other job', () => {
+  const cache = new QueryClient();
+  const read = [[...keys.jobs('p'), 'cluster'], keys.job('p', 'a'), keys.job('p', 'b'), keys.jobs('other')];
+  for (const key of read) cache.setQueryData(key, 'old');
+  const feed = new Feed(cache);
+  feed.add({ ...frame(1, 'uid'), kind: 'SomeJob', name: 'a', clusterUid: null });
+  feed.flush();
+  expect(read.map((key) => cache.getQueryState(key)?.isInvalidated)).toEqual([true, true, false, false]);
+});
+
 it('reads again after a read that a change overtook', async () => {
   const cache = new QueryClient();
   let truth = 'old';

@@ -11,7 +11,7 @@ import { useUrlState } from '@/ui/useSearchParam';
 import type { Entry } from './useAudit';
 
 const SHOWN_AT_ONCE = 4;
-const SUBJECTS = ['command', 'backup', 'alert', 'volume', 'member', 'secret', 'engine', 'user', 'group', 'name'];
+const SUBJECTS = ['job', 'command', 'backup', 'alert', 'volume', 'member', 'secret', 'engine', 'user', 'group', 'name'];
 
 const textOf = ({ detail }: Entry, ...keys: string[]) =>
   keys.map((key) => detail[key]).find((value) => typeof value === 'string') ?? '';
