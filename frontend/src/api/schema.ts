@@ -3162,7 +3162,7 @@ export interface components {
              * Format
              * @enum {string}
              */
-            format: "redis" | "properties" | "postgres" | "mysql";
+            format: "redis" | "properties" | "postgres" | "mysql" | "hadoop" | "clickhouse" | "yaml";
             /**
              * Owned
              * @default []
