@@ -167,10 +167,8 @@ class ClusterReconciler:
         return None if progress.done else progress.message
 
     async def _label_roles(self, look: Look) -> None:
-        if self._hosting.engine.follows_primary:
-            return
         for member in look.context.cluster.status.members:
-            pod = look.footprints[member.name].pod
+            pod = None if self._hosting.engine.labels_itself(member.pool) else look.footprints[member.name].pod
             if pod and member.live_pod and member.role != look.context.peer(member.name).labelled_role:
                 await self._hosting.patch(POD, pod, {"metadata": {"labels": {names.ROLE: member.role}}})
 

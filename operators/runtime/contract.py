@@ -5,6 +5,7 @@ None of them sleeps or waits. One that is not finished says so, and is called ag
 """
 
 import hmac
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from typing import Generic, TypeVar
 from operators.images.recipes import Recipe
 from platform_core.config.checks import MASK
 from platform_core.kube.client import KubeClient
-from platform_core.kube.kinds import Json, Kind
+from platform_core.kube.kinds import POD, Json, Kind
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.engine import EngineDefinition, EngineSpec
@@ -27,6 +28,8 @@ ASK_SECONDS = 2.0
 
 METRICS_SIDECAR = "metrics"
 """A sidecar of this name has no say in its member's health."""
+
+_REFRESH_SECONDS = 3
 
 
 class EngineError(Exception):
@@ -68,6 +71,11 @@ class Peer:
     leaving: bool = False
     """Whether scale-in is to remove it."""
 
+    def url(self, port: int) -> str:
+        """Of an HTTP server in its pod."""
+        host = self.address or self.host
+        return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
 
 @dataclass(frozen=True)
 class Context:
@@ -96,6 +104,16 @@ class Context:
             raise EngineError(said.strip()[-500:] or f"{command[0]} failed")
         return result.stdout.decode(errors="replace")
 
+    async def awaiting(self, news: str, members: Sequence[str]) -> "Progress":
+        """For a verb that is done once no member lacks something of its mounted topology or Secrets.
+
+        A kubelet brings those within a minute or two, or at once when the pod changes. So this touches the pods.
+        """
+        touch = {"metadata": {"annotations": {names.REFRESHED: str(int(time.time()) // _REFRESH_SECONDS)}}}
+        for member in members:
+            await self.kube.patch(POD, self.cluster.project, member, touch)
+        return Progress(done=False, message=f"{news} has yet to reach {', '.join(members)}") if members else DONE
+
 
 @dataclass(frozen=True)
 class Report:
@@ -123,6 +141,8 @@ class Survey:
     trouble: str | None = None
     """What is wrong though every member may serve, such as a job that has failed. The cluster is Degraded with it."""
     jobs: Sequence[EngineJob] = ()
+    unprepared: bool = False
+    """What `before_rollout` did no longer holds, so it is called again before the next member moves."""
     facts: Mapping[str, str] | None = None
     """For people, by title. They go into status, so they seldom change. None keeps the last ones."""
     barred_versions: Mapping[str, str] | None = None
@@ -167,6 +187,8 @@ class PodShape:
     """Where `spec.expose` leads, if not to the first."""
     discovery_ports: Sequence[int] = ()
     """Further ports that a NetworkPolicy opens to clients, such as one where they ask who the primary is."""
+    service_ports: Mapping[str, int] = field(default_factory=dict)
+    """In the front pool: further ports of the cluster's Service, by name."""
     sidecars: Sequence[Sidecar] = ()
     pre_stop: Sequence[str] = ()
     grace_seconds: int = 120
@@ -199,8 +221,8 @@ class Engine(ABC, Generic[S]):
     alerts: Path | None = None
     """A Prometheus rule file, for what the rules that all engines share cannot know."""
     follows_primary = False
-    """True: the Service follows the label `primary`, and the pods write their own role labels, as they must while
-    Moorage is down. False: the Service reaches every member of the front pool, and the runtime writes the labels."""
+    """True: the Service follows the label `primary`, and the front pool's pods write their own role labels, as they
+    must while Moorage is down. False: the Service reaches all of that pool, and the runtime writes the labels."""
 
     @abstractmethod
     def recipe(self, version: str) -> Recipe: ...
@@ -259,7 +281,7 @@ class Engine(ABC, Generic[S]):
         return min((member for member in members if member.serving), key=lambda member: member.leader, default=None)
 
     async def hand_over(self, context: Context, survey: S, member: Peer) -> Progress:
-        """With Capability.SWITCHOVER. It is called until the member no longer leads."""
+        """With Capability.SWITCHOVER. It is called until the member no longer leads, or has no `duty` left."""
         raise self._lacks("hand over")
 
     async def join(self, context: Context, survey: S, member: Peer) -> Progress:
@@ -290,6 +312,9 @@ class Engine(ABC, Generic[S]):
     async def finalize(self, context: Context) -> Progress:
         """Before the cluster goes. Deletion never hangs, so this is given up after a minute."""
         return DONE
+
+    def labels_itself(self, pool: str) -> bool:
+        return self.follows_primary and pool == self.definition.front_pool.name
 
     def _lacks(self, verb: str) -> EngineError:
         return EngineError(f"{self.definition.title} cannot {verb}")

@@ -16,8 +16,9 @@ from platform_core.health import run_until_signalled, serve_health
 from platform_core.kube.client import KubeClient
 from platform_core.kube.lease import lead, process_identity
 from platform_core.logs import configure_logging
-from platform_core.resources.crd import spec_schema, structural
+from platform_core.resources.crd import spec_schema
 from platform_core.resources.engine import EngineSpec
+from platform_core.resources.job_crd import job_schema
 from platform_core.store import ObjectStore
 
 _LEADING = Gauge("moorage_operator_leading", "1 while this process leads the engine.", ["engine"])
@@ -37,7 +38,7 @@ def catalog_entry(engine: catalog.AnyEngine, settings: OperatorSettings) -> Engi
     return EngineSpec(
         **dict(engine.definition) | {"charts": [*COMMON_CHARTS, *engine.definition.charts]},
         spec_schema=spec_schema(engine.definition, engine.spec_model),
-        job_schema=structural(engine.job_model) if engine.job_model else {},
+        job_schema=job_schema(engine.job_model) if engine.job_model else {},
         cluster_domain=settings.cluster_domain,
         expose_annotations=settings.expose_annotations,
     )

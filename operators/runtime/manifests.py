@@ -2,10 +2,12 @@
 
 from operators.runtime import databases, dependencies
 from operators.runtime.catalog import AnyEngine, engines
+from operators.runtime.jobs import reconciler as jobs
 from platform_core.kube.kinds import Json
 from platform_core.resources import crd, names
 from platform_core.resources.database_crd import database_crd
 from platform_core.resources.engine import Capability
+from platform_core.resources.job_crd import job_crd
 
 _READ = ["get", "list", "watch"]
 _OWN = [*_READ, "create", "patch", "delete"]
@@ -35,6 +37,7 @@ def operator_rules(engine: AnyEngine) -> list[Json]:
         _rule("networking.k8s.io", ["networkpolicies"], _OWN),
         _rule("rbac.authorization.k8s.io", ["roles", "rolebindings"], _OWN if engine.follows_primary else _READ),
         *(databases.rules([definition.plural]) if definition.database else []),
+        *(jobs.rules(definition.job_kind) if definition.job_kind else []),
         *dependencies.rules(definition.dependencies),
     ]
 
@@ -47,6 +50,7 @@ OPERATOR_RULES = [rule for engine in engines().values() for rule in operator_rul
 
 def definitions() -> list[Json]:
     clusters = [crd.cluster_crd(engine.definition, engine.spec_model) for engine in engines().values()]
+    job_models = [(engine.definition.job_kind, engine.job_model) for engine in engines().values()]
     database = database_crd(engine.definition for engine in engines().values())
     return [
         crd.engine_crd(),
@@ -54,5 +58,6 @@ def definitions() -> list[Json]:
         crd.backup_crd(),
         database,
         *clusters,
+        *(job_crd(kind, model) for kind, model in job_models if kind and model),
         *crd.admission_policies(_PLURALS),
     ]

@@ -24,11 +24,12 @@ def policy(engine: AnyEngine, cluster: Cluster, *, operators: str, monitoring: s
         "matchLabels": {names.ENGINE: definition.name},
         "matchExpressions": [{"key": names.BACKUP_UID, "operator": "Exists"}],
     }
+    drivers = [{"podSelector": {"matchLabels": {names.RUNS_ON: cluster.uid}}}] if definition.job_kind else []
     clients = [{"podSelector": {}}, *map(_namespace, wanted.projects)]
     outside = [{"ipBlock": {"cidr": cidr}} for cidr in wanted.cidrs if cluster.spec.expose]
     rules = [
-        {"from": [{"podSelector": members}, {"podSelector": backups}, _namespace(operators)]},
-        *_rule(clients, [next(iter(front.ports.values())), *discovery]),
+        {"from": [{"podSelector": members}, {"podSelector": backups}, *drivers, _namespace(operators)]},
+        *_rule(clients, [next(iter(front.ports.values())), *front.service_ports.values(), *discovery]),
         *_rule([_namespace(monitoring)], metrics),
         *_rule(outside, external),
     ]

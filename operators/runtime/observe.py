@@ -83,6 +83,7 @@ async def look(hosting: Hosting, cluster: Cluster, credentials: Credentials, foo
     lasting = {"facts": survey.facts, "barred_versions": survey.barred_versions, "floors": survey.floors}
     seen = {"members": judged, "strangers": list(survey.strangers), "upkeep": survey.upkeep}
     seen |= {"trouble": survey.trouble, "jobs": list(survey.jobs)}
+    seen |= {"prepared_revision": None} if survey.unprepared else {}
     status = cluster.status.model_copy(update=seen | {k: dict(v) for k, v in lasting.items() if v is not None})
     return Look(replace(context, cluster=replace(cluster, status=status)), survey, footprints)
 

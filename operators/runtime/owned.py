@@ -44,6 +44,7 @@ async def ensure_surroundings(hosting: Hosting, context: Context, sizes: Mapping
     wanted += await _network_policy(hosting, cluster)
     if not held:
         wanted += _client_services(hosting, cluster)
+        wanted += await _member_services(hosting, cluster, sizes)
         wanted += await _external_services(hosting, cluster, sizes)
         for kind, body in hosting.engine.objects(context):
             metadata = body["metadata"] | hosting.metadata(cluster, body["metadata"]["name"])
@@ -63,11 +64,29 @@ def _front(hosting: Hosting) -> dict[str, str]:
 
 
 def _client_services(hosting: Hosting, cluster: Cluster) -> Iterator[tuple[Kind, Json]]:
-    ports = dict([client_port(hosting)])
+    ports = dict([client_port(hosting)]) | dict(hosting.engine.pod(hosting.published.front_pool.name).service_ports)
     yield kinds.SERVICE, _service(hosting, cluster, cluster.name, _front(hosting), ports)
     if hosting.engine.follows_primary:
         replicas = _front(hosting) | {names.ROLE: "replica"}
         yield kinds.SERVICE, _service(hosting, cluster, names.read_only_service(cluster.name), replicas, ports)
+
+
+def _members(cluster: Cluster, sizes: Mapping[str, int]) -> list[tuple[str, str]]:
+    """The pool and the name of each."""
+    return [(pool, names.member_name(cluster.name, pool, n)) for pool, size in sizes.items() for n in range(size)]
+
+
+async def _member_services(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -> list[tuple[Kind, Json]]:
+    """Returns those of the members that have a steady address, and deletes those of removed members."""
+    wanted: dict[str, Json] = {}
+    for pool, member in _members(cluster, sizes):
+        if hosting.published.pool(pool).steady_address:
+            wanted[member] = _service(hosting, cluster, member, {names.MEMBER: member}, hosting.engine.pod(pool).ports)
+            wanted[member]["spec"]["publishNotReadyAddresses"] = True
+    for service in hosting.caches.of(cluster, kinds.SERVICE):
+        if names.split_member_name(cluster.name, name := service["metadata"]["name"]) and name not in wanted:
+            await hosting.delete(kinds.SERVICE, service)
+    return [(kinds.SERVICE, body) for body in wanted.values()]
 
 
 async def _external_services(hosting: Hosting, cluster: Cluster, sizes: Mapping[str, int]) -> list[tuple[Kind, Json]]:
@@ -79,10 +98,9 @@ async def _external_services(hosting: Hosting, cluster: Cluster, sizes: Mapping[
         pages = hosting.published.web_ui
         front = _front(hosting) | ({names.ROLE: pages.role} if pages and pages.role else {})
         targets = [(cluster.name, hosting.published.front_pool.name, front)]
-        for pool in hosting.published.pools:
-            for ordinal in range(sizes.get(pool.name, 0) if pool.advertises else 0):
-                member = names.member_name(cluster.name, pool.name, ordinal)
-                targets.append((member, pool.name, {names.MEMBER: member}))
+        for pool, member in _members(cluster, sizes):
+            if hosting.published.pool(pool).advertises:
+                targets.append((member, pool, {names.MEMBER: member}))
         for target, pool_name, selector in targets:
             shape, name = hosting.engine.pod(pool_name), names.external_service(target)
             port = shape.external_port or next(iter(shape.ports.values()))
@@ -126,8 +144,8 @@ def _permissions(hosting: Hosting, context: Context, sizes: Mapping[str, int]) -
     # Kubernetes copies these into each new pod. In the template, another login would be a revision and a restart.
     logins = [{"name": secret} for secret in hosting.settings.image_pull_secrets]
     yield kinds.SERVICE_ACCOUNT, {"metadata": metadata} | ({"imagePullSecrets": logins} if logins else {})
-    pods = [names.member_name(cluster.name, pool, ordinal) for pool, size in sizes.items() for ordinal in range(size)]
-    if hosting.engine.follows_primary and pods:  # A rule without names would cover every pod in the project.
+    pods = [name for pool, name in _members(cluster, sizes) if hosting.engine.labels_itself(pool)]
+    if pods:  # A rule without names would cover every pod in the project.
         rule = {"apiGroups": [""], "resources": ["pods"], "resourceNames": pods, "verbs": ["patch"]}
         role = {"apiGroup": kinds.ROLE.group, "kind": "Role", "name": name}
         subject = {"kind": "ServiceAccount", "namespace": cluster.project, "name": name}

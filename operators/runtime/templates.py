@@ -52,7 +52,7 @@ def pool_template(hosting: Hosting, cluster: Cluster, pool: PoolDefinition, imag
         "spec": {
             "subdomain": names.headless_service(cluster.name),
             "serviceAccountName": names.service_account(cluster.name),
-            "automountServiceAccountToken": hosting.engine.follows_primary,
+            "automountServiceAccountToken": hosting.engine.labels_itself(pool.name),
             "enableServiceLinks": False,
             "terminationGracePeriodSeconds": shape.grace_seconds,
             "securityContext": {

@@ -8,6 +8,7 @@ from operators.runtime.caches import deleting, dependencies, label
 from operators.runtime.cluster import ClusterReconciler
 from operators.runtime.databases import Databases
 from operators.runtime.hosting import Hosting
+from operators.runtime.jobs.reconciler import Jobs
 from operators.runtime.member import MemberReconciler
 from operators.runtime.monitoring.exposition import Exposition
 from operators.runtime.monitoring.numbers import EngineMetrics
@@ -28,7 +29,8 @@ class Term:
         self._hosting = hosting
         self._caches = hosting.caches
         self._databases = Databases(hosting)
-        self._informers = [*self._caches.informers, *self._databases.informers]
+        self._jobs = [Jobs(hosting, kind) for kind in filter(None, [hosting.published.job_kind])]
+        self._informers = [*self._caches.informers, *self._databases.informers, *(jobs.informer for jobs in self._jobs)]
         name = hosting.published.name
         self._clusters = Queue(f"{name}/clusters", self._never_ran)
         self._members = Queue(f"{name}/members", lambda key: self._never_ran((key[0], key[1].rsplit("-", 2)[0])))
@@ -55,6 +57,8 @@ class Term:
                 tasks.create_task(self._backups.run(BackupReconciler(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._locations.run(Finder(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._databases.run())
+                for jobs in self._jobs:
+                    tasks.create_task(jobs.run())
                 tasks.create_task(self._catalog.run(self._publish, 1))
 
     async def _publish(self, key: Key) -> None:

@@ -1,7 +1,7 @@
 """Work on a whole cluster that restarts nothing: the engine's commands and its upkeep. It yields to all other work."""
 
 from platform_core.planner.situation import Situation
-from platform_core.planner.steps import Create, Drain, Exclusive, Proposal, Run, Upkeep
+from platform_core.planner.steps import Create, Drain, Exclusive, PrepareRollout, Proposal, Run, Upkeep
 from platform_core.resources.spec import PausableStep
 from platform_core.resources.status import Wait
 
@@ -17,7 +17,7 @@ def steps(situation: Situation, others: list[Proposal]) -> list[Proposal]:
         if not any(isinstance(step, Drain) for step in others):
             return [Run(command=command, request=id_, reason=titles[command])]
 
-    busy = any(isinstance(step, Exclusive) for step in others)
+    busy = any(isinstance(step, Exclusive | PrepareRollout) for step in others)
     if situation.status.upkeep and not busy and not situation.paused(PausableStep.UPKEEP):
         return [Upkeep(reason=situation.status.upkeep)]
     return []

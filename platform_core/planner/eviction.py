@@ -20,6 +20,8 @@ def hand_overs(situation: Situation) -> Iterator[Proposal]:
 
 
 def _should_hand_over(situation: Situation, member: MemberStatus) -> bool:
+    if member.serving and member.can_stop.duty:
+        return _cordoned(member) and not any(map(_relieved, situation.peers(member)))
     # The engine picks the successor. Were a peer cordoned too, the lead could bounce between the two for ever.
     return (
         _cordoned(member)
@@ -30,6 +32,11 @@ def _should_hand_over(situation: Situation, member: MemberStatus) -> bool:
 
 def _cordoned(member: MemberStatus) -> bool:
     return member.pod is not None and member.pod.cordoned
+
+
+def _relieved(member: MemberStatus) -> bool:
+    """Whether it is the one that a drain may take next."""
+    return _cordoned(member) and member.serving and not member.can_stop.duty
 
 
 def budgets(situation: Situation, in_hand: Exclusive | None) -> dict[str, Budget]:
@@ -47,6 +54,9 @@ def budgets(situation: Situation, in_hand: Exclusive | None) -> dict[str, Budget
             reasons += member.can_stop.blockers
             if _should_hand_over(situation, member):
                 reasons.append(f"{member.name} hands over first")
+        # A drain evicts sooner after its cordon than we could close the budget.
+        if any(member.can_stop.duty for member in serving) and not any(map(_relieved, serving)):
+            reasons.append("a member hands its duties over before it stops, and begins when its node is cordoned")
         result[pool] = Budget(
             # Closed asks for every member, so that no pod turning ready can open it behind our back.
             min_available=len(members) if reasons or not serving else len(serving) - 1,

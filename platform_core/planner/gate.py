@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from platform_core.planner.situation import Situation
-from platform_core.planner.steps import Disruption, HandOver
+from platform_core.planner.steps import Disruption, Drain, HandOver
 from platform_core.resources.engine import Capability
 from platform_core.resources.requests import Action
 from platform_core.resources.status import Health, MemberStatus, Wait
@@ -40,11 +40,13 @@ def admit(
 ) -> Disruption | Wait:
     """The step itself, the handover that must come before it, or the wait for `blockers`."""
     forced_by = force_request(situation, member, step.action)
-    if (force or forced_by) and (blockers or _hand_over_failed(situation, member)):
+    # A drain takes every duty away by itself.
+    duty = member.serving and member.can_stop.duty and not isinstance(step, Drain)
+    if (force or forced_by) and (blockers or duty or _hand_over_failed(situation, member)):
         return replace(step, forced=True, force_request=forced_by)
     if blockers:
         return Wait(action=step.action, member=member.name, reasons=list(blockers), forcible=True)
-    if can_hand_over(situation, member) and not isinstance(step, HandOver):
+    if (duty or can_hand_over(situation, member)) and not isinstance(step, HandOver):
         reason = f"it hands over first, since {step.reason}"
         return HandOver(member=member.name, pod_uid=step.pod_uid, reason=reason, request=step.request)
     return step

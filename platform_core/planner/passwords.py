@@ -57,7 +57,10 @@ def _obstacle(situation: Situation) -> str | None:
     if not status.bootstrapped:
         return "the cluster is still being created"
     if situation.can(Capability.LIVE_PASSWORD):
-        return None if any(member.leader and member.serving for member in status.members) else "no member leads"
+        elects = status.lead is not None or any(member.leader for member in status.members)
+        if not any(member.serving and (member.leader or not elects) for member in status.members):
+            return "no member leads" if elects else "no member serves"
+        return None
     restarts = f"{situation.engine.title} takes a new password by restarting"
     if down := next((member.name for member in status.members if not member.serving), None):
         return f"{restarts}, and {down} is not serving"

@@ -119,7 +119,7 @@ def _move(situation: Situation, member: MemberStatus, queued: bool = False) -> I
 
     step = Replace(member=member.name, pod_uid=member.pod_uid, pin=target, reason=_reason(member, target))
     blockers = [] if _follows_its_pool(situation, member) else _blockers(situation, member, queued)
-    unprepared = rolls and situation.status.prepared_revision != target.revision
+    unprepared = rolls and situation.status.prepared_revision != target.revision and not member.can_stop.idle
     admitted = not blockers or gate.force_request(situation, member, step.action)
     if unprepared and admitted and member.health is not Health.FAILED:
         yield PrepareRollout(revision=target.revision, reason=f"revision {target.revision} is about to roll out")

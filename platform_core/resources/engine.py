@@ -57,6 +57,11 @@ class PoolDefinition(Model):
     Such a member learns its placement before it starts, gets an external Service of its own, and restarts when
     `spec.expose.type` changes.
     """
+    steady_address: bool = False
+    """Whether each member has a Service of its own name, for an engine that resolves its peers' names only once.
+
+    That name, without a domain, leads other pods to an address that never changes, and the member itself to its pod.
+    """
     heap_share: float = 0.5
     """How much of its memory a member gets as @@{member.heapBytes}."""
 

@@ -1,10 +1,11 @@
 """Jobs: applications that run once on a cluster. An engine that takes them has a kind of its own for them."""
 
+import re
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, ClassVar
 
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, field_validator
 
 from platform_core.resources.base import Input, Model
 from platform_core.resources.quantity import Resources
@@ -12,10 +13,15 @@ from platform_core.resources.spec import ClusterName
 
 MAX_JOB_NAME = 48
 LOG_KEY = "log.gz"
+FILE_NAME = "^[A-Za-z0-9_][-A-Za-z0-9_.]{0,99}$"
+A_FILE_NAME = "a file's name has up to 100 letters, digits and . _ -, and begins with neither . nor -"
 
 
 class JobSpec(Input):
     """What every engine's kind of job has. Only `cancel` can change."""
+
+    least_memory: ClassVar[str] = "64Mi"
+    """Of the driver."""
 
     cluster: ClusterName
     """The cluster in this project that runs it."""
@@ -25,6 +31,14 @@ class JobSpec(Input):
     """Of the driver."""
     cancel: StrictBool = False
     """Stops it for good."""
+
+    @field_validator("files")
+    @classmethod
+    def _are_plain_names(cls, files: dict[str, str]) -> dict[str, str]:
+        for name in files:
+            if not re.fullmatch(FILE_NAME, name):
+                raise ValueError(f"{name!r}: {A_FILE_NAME}")
+        return files
 
 
 class JobPhase(StrEnum):

@@ -98,6 +98,11 @@ class Resources(Input):
             raise ValueError(excess)
         return self
 
+    @classmethod
+    def of_memory(cls, size: str, cpu: str = "50m") -> Self:
+        """All of the memory is requested, and the CPU has no limit."""
+        return cls(requests=Amounts(cpu=cpu, memory=size), limits=Amounts(memory=size))
+
     def excess(self) -> str | None:
         """Says which request is above its limit, if one is."""
         for name in RESOURCES:

@@ -34,6 +34,10 @@ class Verdict(Model):
     """In place of `blockers` while scale-in takes its duties away, where that is safer than a stop."""
     no_rebuild: str | None = None
     """Why the cluster would not get over the loss of this member's volume. No force overrides it."""
+    duty: str | None = None
+    """What it has to hand over before it stops, although it does not lead."""
+    idle: bool = False
+    """Its restart disturbs nothing, so it moves to a new revision before the engine is prepared for that."""
 
 
 class PodFacts(Model):

@@ -73,8 +73,10 @@ class Subject:
         _ok(self.kube.patch(path, json=patch, headers={"Content-Type": "application/merge-patch+json"}))
 
     def with_line(self, file, line):
-        """A value for `spec.config`: the engine's default file with one more line."""
-        return {"files": {file: f"{self.definition.files[file]}{line}\n"}}
+        """A value for `spec.config`: the engine's default file with one more line, inside its root if it is XML."""
+        text = self.definition.files[file]
+        end = text.rindex("</") if file.endswith(".xml") else len(text)
+        return {"files": {file: f"{text[:end]}{line}\n{text[end:]}"}}
 
     def delete(self):
         _ok(self.kube.delete(self.path))
