@@ -47,7 +47,7 @@ async def newest_first(
     after: PageKey | None,
     limit: int,
 ) -> tuple[list[tuple[str, Json]], PageKey | None]:
-    """Sites and resources, and the key of the last if more follow. Kubernetes spells times so that they sort as text."""
+    """Sites and resources, and the key of the last if more follow. Kubernetes' times sort as text."""
     body = objects.c.body
     order = (body["metadata"]["creationTimestamp"].astext, objects.c.name, objects.c.uid)
     query = select(objects.c.site, body, *order).where(objects.c.category == Category.JOB.value, AT_HOME)

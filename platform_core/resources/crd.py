@@ -108,12 +108,14 @@ def _backup_rules(engine: EngineDefinition) -> list[dict[str, str]]:
 def _dependency_rules(dependency: Dependency) -> list[dict[str, str]]:
     named, field = f"spec.?dependencies.?{dependency.engine}.orValue('')", f".spec.dependencies.{dependency.engine}"
     unused = "size(oldSelf.?status.?members.orValue([])) == 0"
+    # Kubernetes cannot bound the cost of comparing two optional values.
+    same = f"oldSelf.{named} == '' ? self.{named} == '' : self.{named} == oldSelf{field}"
     return [
         rule(f"self.{named} != self.metadata.name", "a cluster cannot depend on itself", field),
         rule(
             f"self.{named} != '' || size(self.metadata.name) <= {dependency.longest_name}", too_long_to_make(dependency)
         ),
-        rule(f"self.{named} == oldSelf.{named} || {unused}", DEPENDENCIES_STAY, field),
+        rule(f"({same}) || {unused}", DEPENDENCIES_STAY, field),
     ]
 
 

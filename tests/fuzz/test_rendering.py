@@ -13,6 +13,7 @@ from operators.engines.kafka.definition import DEFINITION as KAFKA
 from operators.engines.mysql.definition import DEFINITION as MYSQL
 from operators.engines.postgres.definition import DEFINITION as POSTGRES
 from operators.engines.redis.definition import DEFINITION as REDIS
+from operators.engines.spark.definition import DEFINITION as SPARK
 from operators.engines.zookeeper.definition import DEFINITION as ZOOKEEPER
 from platform_agent.configini.budget import MAX_INCLUDE_DEPTH, MAX_PARSED_BYTES
 from platform_agent.configini.render import decode
@@ -51,7 +52,7 @@ class Engine:
             return check_files(self.spec, CLUSTER, {path: content.encode() for path, content in files.items()})
 
 
-ENGINES = {definition.name: Engine(definition) for definition in (REDIS, KAFKA, ZOOKEEPER, POSTGRES, MYSQL)}
+ENGINES = {definition.name: Engine(definition) for definition in (REDIS, KAFKA, ZOOKEEPER, POSTGRES, MYSQL, SPARK)}
 every_engine = pytest.mark.parametrize("engine", ENGINES.values(), ids=ENGINES)
 redis, kafka, postgres = (ENGINES[each.name] for each in (REDIS, KAFKA, POSTGRES))
 

@@ -20,6 +20,7 @@ JUDGED = {
         replicas storage moveRate paused pausedSteps deletionPolicy expose.type members.*.state members.*.storage
         resources.requests.cpu resources.requests.memory resources.limits.cpu resources.limits.memory
         rollout.maxUpdated backup.enabled backup.schedule backup.timeZone backup.keep restore.time slot discard
+        replicasPerShard suspended upgradeMode cancel
     """,
     "looked up in the catalog, whose images only an admin sets": "engine version",
     "looked up in the project only": """
@@ -28,6 +29,7 @@ JUDGED = {
     "a key below the project's own prefix": "config.bundle",
     "read with the project's own backup keys, which its members hold anyway": "folder",
     "laid out in the member's own container, where a terminal can do as much": "config.files",
+    "given to a job's driver, which can do as much as a member": "files application mainClass arguments conf",
     "a Secret of the project, and no token or registry login": "config.secrets",
     "the name of a class that an admin made; a claim names no volume, selector or source": "storageClass",
     "only keys that an admin allows": "expose.annotations",
@@ -47,6 +49,7 @@ def leaves(schema, path=""):
 
 def test_every_spec_field_has_been_judged():
     models = [DatabaseSpec, BackupSpec, *(engine.spec_model for engine in engines().values())]
+    models += filter(None, (engine.job_model for engine in engines().values()))
     fields = {leaf for model in models for leaf in leaves(structural(model))}
     assert fields == {field for listed in JUDGED.values() for field in listed.split()}
 

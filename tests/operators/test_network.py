@@ -18,6 +18,10 @@ PORTS = {
     "mysql": ({3306}, {9104}, {3306}),
     "kafka": ({9092}, {9404}, {9094}),
     "zookeeper": ({2181}, {9404}, {2181}),
+    "hdfs": ({8020, 8480, 9864, 9866, 9867, 9870}, {9404}, {8480}),
+    "spark": ({7077, 8480}, {9404}, {8480}),
+    "flink": ({8480}, {9249}, {8480}),
+    "clickhouse": ({8123, 9000}, {9363}, {8123}),
 }
 """For clients, for Prometheus, and from outside."""
 ALL = "all"
@@ -62,6 +66,12 @@ def test_each_kind_of_caller_reaches_its_ports_and_no_others(engine):
     assert admits(policy, "other", member | backup) == admits(policy, address="198.51.100.7") == set()
     assert admits(policy_of(engine, networkPolicy=WANTED), address="192.0.2.7") == set()
     assert admits(policy_of(engine, networkPolicy={"enabled": True}, expose={"type": "NodePort"}), "shop") == set()
+
+
+def test_only_its_own_drivers_reach_a_clusters_executors():
+    policy = policy_of("spark", networkPolicy={"enabled": True})
+    assert admits(policy, "home", {names.RUNS_ON: "ours"}) == ALL
+    assert admits(policy, "home", {names.RUNS_ON: "another"}) == PORTS["spark"][0]
 
 
 def test_the_operator_makes_narrows_and_removes_the_policy_without_a_new_revision(sandbox, kube, project):

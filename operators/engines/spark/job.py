@@ -32,7 +32,8 @@ class SparkJobSpec(JobSpec):
             "x-kubernetes-validations": [
                 dict(
                     rule(
-                        f"self.application.matches('{_ELSEWHERE}') || (has(self.files) && self.application in self.files)",
+                        f"self.application.matches('{_ELSEWHERE}')"
+                        " || (has(self.files) && self.application in self.files)",
                         _AN_APPLICATION,
                         ".application",
                     )

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from spark_member import master_url, pod_address
-
 from platform_agent.configini import values
+
+from .start import master_url, pod_address
 
 FOLDER = Path("/tmp/job")
 

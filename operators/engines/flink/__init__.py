@@ -1,0 +1,5 @@
+"""Flink: JobManagers with ZooKeeper, TaskManagers, and one declared job whose state outlives them all."""
+
+from operators.engines.flink.engine import FlinkEngine
+
+ENGINE = FlinkEngine()

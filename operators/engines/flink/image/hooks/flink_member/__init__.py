@@ -1,0 +1,1 @@
+"""What runs in a member of a Flink cluster."""
