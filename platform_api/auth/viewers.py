@@ -34,7 +34,7 @@ def for_viewers(value: object, key: str = "") -> object:
         case {"files": dict(files), **rest} if key == "config":
             return {**rest, "files": dict.fromkeys(files, HIDDEN)}
         case {"kind": str(kind), "spec": dict(spec), **rest} if kind.endswith("Job"):
-            return {"kind": kind, "spec": concealed(spec), **{name: for_viewers(rest[name], name) for name in rest}}
+            return {"kind": kind, "spec": concealed(spec), **{name: for_viewers(rest[name]) for name in rest}}
         case {"lastLog": str(), "ordinal": int(ordinal), **member}:  # A member, never labels.
             return for_viewers({**member, "ordinal": ordinal, "lastLog": None})
         case dict():

@@ -1,4 +1,4 @@
-# kafka, mysql, postgres, redis or zookeeper
+# clickhouse, flink, hdfs, kafka, mysql, postgres, redis, spark or zookeeper
 engine: ""
 # Empty: the release's name.
 name: ""

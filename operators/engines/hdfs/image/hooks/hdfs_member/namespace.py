@@ -21,7 +21,9 @@ _FOLDER = "name"
 
 class Source(Enum):
     FORMAT = ("-format", "-force")
-    PEER = ("-bootstrapStandby", "-force")
+    # The check trips over the unfinished segment that each restart of a JournalNode leaves. A NameNode reads only
+    # finished ones, and does not start on a gap in those.
+    PEER = ("-bootstrapStandby", "-force", "-skipSharedEditsCheck")
 
 
 def choose(*, founder: bool, unfinished: str | None, journals: Sequence[bool | None], peer_runs: bool) -> Source | str:
