@@ -1,6 +1,6 @@
 """Finds or makes the clusters that a cluster runs on, and says whether they can be relied on."""
 
-from operators.runtime.caches import deleting
+from operators.runtime.caches import annotation, deleting
 from operators.runtime.hosting import Hosting
 from platform_core.kube.errors import Conflict, Forbidden, Invalid
 from platform_core.kube.kinds import Json
@@ -91,10 +91,13 @@ def _shared(made: Json, cluster: Cluster) -> bool:
 
 async def _align_policy(hosting: Hosting, dependency: Dependency, cluster: Cluster, made: Json) -> Json:
     """Volumes that are kept may be of no use without their state in the provider. That goes for others' volumes too."""
-    wanted = DeletionPolicy.RETAIN if _shared(made, cluster) else cluster.spec.deletion_policy
-    if made["deletionPolicy"] == wanted:
+    was_shared = annotation(made, names.SHARED) is not None
+    shared = was_shared or _shared(made, cluster)
+    wanted = DeletionPolicy.RETAIN if shared else cluster.spec.deletion_policy
+    if (made["deletionPolicy"], was_shared) == (wanted, shared):
         return made
-    return await _patch(hosting, dependency, made, {"spec": {"deletionPolicy": wanted}})
+    metadata = {"annotations": {names.SHARED: "true"}} if shared else {}
+    return await _patch(hosting, dependency, made, {"metadata": metadata, "spec": {"deletionPolicy": wanted}})
 
 
 async def _patch(hosting: Hosting, dependency: Dependency, live: Json, patch: Json) -> Json:

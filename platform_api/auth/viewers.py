@@ -12,8 +12,9 @@ from platform_core.resources.base import Model
 
 M = TypeVar("M", bound=Model)
 
-# A backup's failure is quoted in its cluster, its Database, restores and events, so it is known by its words.
-_OUTPUT = re.compile(r"(its pod ended \(.*?\)|probe (?:failed|warning)): .+", re.DOTALL)
+# A backup's failure is quoted in its cluster, its Database, restores and events, so it is known by its words. So is
+# that of a job.
+_OUTPUT = re.compile(r"(its pod ended \(.*?\)|probe (?:failed|warning)|it cannot start): .+", re.DOTALL)
 
 
 def shown_to(caller: Caller, project: str, view: M) -> M:

@@ -145,6 +145,9 @@ def _alone(situation: Situation, action: Action, member: MemberStatus) -> str | 
     """No force overrides this either."""
     if action is Action.RESTART or action is Action.FORCE or any(peer.serving for peer in situation.peers(member)):
         return None
+    pool = situation.pools[member.pool].definition
+    if action is Action.REBUILD and (not pool.volumes or pool.max_replicas == 1):
+        return None  # No peer would fill it. Its engine makes do without, or says `no_rebuild`.
     if action is Action.SWITCHOVER:
         return f"no other member is serving, so none can take over from {member.name}"
     return f"no other member is serving, so {member.name} may hold the last copy of the data"

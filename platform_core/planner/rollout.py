@@ -159,6 +159,8 @@ def _blockers(situation: Situation, member: MemberStatus, queued: bool) -> list[
     if member.health is Health.FAILED:
         return []
     down = [other for other in situation.status.members if other.running and not other.serving]
+    # An idle one that has yet to move may be unable to serve until it has.
+    down = [other for other in down if not (other.can_stop.idle and other.pin.revision != situation.wanted.number)]
     waits = [f"{other.name} is not serving: {other.message}" for other in down]
     return waits or (["another member goes first"] if queued else gate.serving_objections(member))
 

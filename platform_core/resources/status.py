@@ -37,7 +37,7 @@ class Verdict(Model):
     duty: str | None = None
     """What it has to hand over before it stops, although it does not lead."""
     idle: bool = False
-    """Its restart disturbs nothing, so it moves to a new revision before the engine is prepared for that."""
+    """Its restart disturbs nothing, so a rollout neither prepares the engine for it nor waits for it to serve first."""
 
 
 class PodFacts(Model):

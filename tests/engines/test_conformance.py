@@ -230,9 +230,11 @@ def test_a_switchover_moves_the_lead_and_restarts_nothing(cluster):
 @engines_where(can(Capability.REBUILD))
 def test_a_rebuilt_member_gets_the_data_from_its_peers(cluster):
     member, claims = foremost(cluster), cluster.claim_uids()
-    with planned(cluster):
+    with planned(cluster) as pods:
         assert cluster.answer(cluster.request("Rebuild", member)).outcome == "Done"
-    assert [name for name, uid in cluster.claim_uids().items() if uid != claims[name]] == [f"data-{member}"]
+    replaced = [name for name, uid in cluster.claim_uids().items() if uid != claims[name]]
+    assert replaced == [f"{volume}-{member}" for volume in cluster.definition.front_pool.volumes]
+    assert pods.restarted == [member]
 
 
 @engines_where(lambda engine: not elects(engine))

@@ -68,6 +68,19 @@ def test_one_that_was_made_stays_once_another_cluster_uses_it(subject):
     assert "ownerReferences" not in made.kube.get(made.path).json()["metadata"]
 
 
+def test_one_that_another_cluster_has_ever_used_keeps_its_volumes(subject):
+    first, second, made = subject("first"), subject("second"), subject("first-zk", "zookeeper")
+    post(first, deletionPolicy="Delete").raise_for_status()
+    post(second, dependencies={"zookeeper": made.name}).raise_for_status()
+    eventually(lambda: spec_of(made)["deletionPolicy"] == "Retain")
+    claims = eventually(lambda: len(claims := made.claim_uids()) == 3 and claims)
+    second.delete()
+    made.until(lambda status: status.dependents == ["first"])
+    first.delete()
+    gone(made)
+    assert made.claim_uids() == claims
+
+
 def test_a_stranger_with_the_name_of_the_one_to_be_made_is_neither_used_nor_held(subject):
     cluster, stranger = subject("events"), subject("events-zk", "zookeeper")
     post(stranger, paused=True).raise_for_status()

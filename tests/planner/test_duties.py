@@ -57,6 +57,14 @@ def test_an_idle_member_moves_before_the_engine_is_prepared_and_upkeep_yields_to
     assert (busy.exclusive, {type(step) for step in busy.steps}) == (None, {steps.PrepareRollout})
 
 
+def test_idle_members_that_cannot_serve_on_the_old_revision_hold_nobody_up():
+    world = running()
+    world.configure("new")
+    world.members["c-node-0"].pod.phase = "starting"
+    assert planned(world, FREE, FREE, FREE, prepared_revision=2).exclusive is None
+    assert planned(world, Verdict(idle=True), FREE, FREE, prepared_revision=2).exclusive.member == LAST
+
+
 def test_an_engine_without_a_leader_takes_a_new_password():
     world = running()
     world.rotate()

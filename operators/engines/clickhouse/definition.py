@@ -84,7 +84,7 @@ _USER_RULES = FileRules(
         *OwnedKey.each("its password is in the cluster's Secret", {"users/default/password*": None}),
         *OwnedKey.each(
             "Moorage and the servers have accounts of their own",
-            dict.fromkeys(f"{part}/{OPERATOR}*" for part in ("users", "profiles", "quotas")),
+            dict.fromkeys(f"{part}/{OPERATOR}*" for part in ("users", "profiles", "quotas")) | {"users/mpeer": None},
         ),
     ],
     defaults={
@@ -121,6 +121,7 @@ DEFINITION = EngineDefinition(
     placeholders={
         "clickhouse.replicasPerShard": "As in the spec.",
         "clickhouse.listed": "How many servers, from the first on, are in remote_servers.",
+        "clickhouse.settled": "Whether that number is known to be right, which it is not while volumes are adopted.",
     },
     presets=[
         Preset.sized("small", "For trying things.", replicas=2, cpu="50m", memory="1Gi", storage="1Gi"),

@@ -57,7 +57,11 @@ class ClickHouseEngine(Engine[ClickHouseSurvey]):
         return f"http://{host}:{HTTP_PORT}"
 
     def topology(self, context: Context, sizes: Mapping[str, int]) -> Mapping[str, str]:
-        return {"clickhouse.replicasPerShard": str(_per_shard(context)), "clickhouse.listed": str(_listed(context))}
+        return {
+            "clickhouse.replicasPerShard": str(_per_shard(context)),
+            "clickhouse.listed": str(_listed(context)),
+            "clickhouse.settled": str(_LISTED in context.cluster.status.engine_state).lower(),
+        }
 
     async def observe(self, context: Context) -> ClickHouseSurvey:
         peers = context.reachable
@@ -75,10 +79,10 @@ class ClickHouseEngine(Engine[ClickHouseSurvey]):
             return Progress(done=False)
         for peer in context.peers:
             await _mark(context, peer)
-        return DONE
+        return Progress(done=True, remember={_LISTED: str(survey.listed)})
 
     async def after_rollout(self, context: Context, survey: ClickHouseSurvey) -> Progress:
-        """From the first one on, the list no longer follows the spec by itself."""
+        """Adopted volumes have no bootstrap. Once they all serve, the list no longer follows the spec by itself."""
         return Progress(done=True, remember={_LISTED: str(survey.listed)})
 
     async def upkeep(self, context: Context, survey: ClickHouseSurvey) -> Progress:
@@ -98,7 +102,7 @@ class ClickHouseEngine(Engine[ClickHouseSurvey]):
                 f"{member.name} is empty, and no replica of shard {shard} that has the data is up; bring one back,"
                 f" or go on without that data by making the tables and then the database {sql.MARK} there"
             )
-        complete = await Schema(context, member).complete_from(Schema(context, donor))
+        complete = await Schema(context, member).complete_from(Schema(context, donor), twin=had_data)
         server = await read_server(member, context.credentials)
         if not complete or server is None or server.read_only or server.lag_seconds > CURRENT_SECONDS:
             return Progress(done=False, message=f"{member.name} is fetching the data of shard {shard}")
@@ -117,11 +121,9 @@ class ClickHouseEngine(Engine[ClickHouseSurvey]):
                 return Progress(done=False, message=f"{peer.name} is down, and may hold rows for shard {shard}")
             if int(await context.run(peer.name, "/script/engine/backlog", timeout=20)):
                 return Progress(done=False, message=f"{peer.name} has yet to pass on rows of a Distributed table")
-        for peer in context.peers:
-            if survey.shard(peer.ordinal) == shard:
-                server = await read_server(peer, context.credentials)
-                if server is None or server.filled:
-                    return Progress(done=False, message=f"shard {shard} is not empty")
+        now = [await read_server(peer, context.credentials) for peer in context.peers]
+        if None in now or not judgement.is_spare(list(filter(None, now)), staying):
+            return Progress(done=False, message=f"shard {shard} has rows that the others have not")
         await Schema(context, member).clear()
         return DONE
 

@@ -1,6 +1,7 @@
 """What the readings mean. There is no leader: every replica of a shard takes writes, and the others fetch them."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from operators.engines.clickhouse.readings import Server
@@ -9,8 +10,6 @@ from platform_core.resources.status import Floor, Health, Membership, MemberStat
 
 CURRENT_SECONDS = 10
 """A replica that is no further behind is current. What it still lacks, it fetches while its twin is leaving."""
-SERVING_SECONDS = 300
-"""Beyond this, distributed queries pass a replica over."""
 
 _NAMED = 3
 
@@ -40,17 +39,16 @@ def survey(
         for peer in peers
         if peer.name in servers
     }
-    holder = max(
-        (peer for peer in peers if peer.name in servers and servers[peer.name].filled),
-        key=lambda peer: peer.ordinal,
-        default=None,
-    )
-    shards = holder.ordinal // per_shard + 1 if holder else 0
-    floors = {}
-    if holder:
-        tables = _some(servers[holder.name].filled)
-        reason = f"shard {shards} holds data, in {tables}; copy that to the other shards, and empty it there first"
-        floors[holder.pool] = Floor(replicas=shards * per_shard, reason=reason)
+    shards, floors = 0, {}
+    for peer in peers:
+        first = peer.ordinal - peer.ordinal % per_shard
+        earlier = [servers[each.name] for each in peers if each.ordinal < first and each.name in servers]
+        if peer.name in servers and (tables := only_on(servers[peer.name], earlier)):
+            shards = first // per_shard + 1
+            advice = "copy that to the other shards, and empty it there first"
+            floors[peer.pool] = Floor(
+                replicas=first + per_shard, reason=f"shard {shards} holds data, in {_some(tables)}; {advice}"
+            )
 
     # A server is listed once it has the tables. One that scale-in unlisted comes back if it turns out to hold data.
     joined = {peer.ordinal for peer in peers if peer.name in servers and servers[peer.name].joined}
@@ -70,14 +68,25 @@ def survey(
     )
 
 
+def only_on(server: Server, others: Iterable[Server]) -> list[str]:
+    """The tables whose rows none of the others has. A path without {shard} is one table on every shard."""
+    elsewhere = {path for other in others for path in other.paths.values()}
+    return [table for table in server.filled if server.paths.get(table) not in elsewhere]
+
+
+def is_spare(servers: Sequence[Server], staying: int) -> bool:
+    """Whether the first servers have every row of the rest."""
+    stay, go = servers[:staying], servers[staying:]
+    fetched = not any(server.filled for server in go) or any(server.lag_seconds == 0 for server in stay)
+    return fetched and not any(only_on(server, stay) for server in go)
+
+
 def _report(server: Server, shard: int, is_listed: bool) -> Report:
     waits = ""
     if not server.joined:
         waits = "it is getting the cluster's tables, and its shard's data"
     elif server.read_only:
         waits = f"it has no session with ZooKeeper, or no state there, for {_some(server.read_only)}"
-    elif server.lag_seconds > SERVING_SECONDS:
-        waits = "it is catching up with its shard"
     elif not is_listed:
         waits = "it is not in remote_servers"
     metrics = {
@@ -109,7 +118,18 @@ def can_stop(seen: ClickHouseSurvey, member: MemberStatus, others: Sequence[Memb
     if not any(twin.serving and seen.servers[twin.name].lag_seconds <= CURRENT_SECONDS for twin in twins):
         states = ", ".join(f"{twin.name} is {'behind' if twin.serving else 'down'}" for twin in twins)
         blockers.append(f"no other replica of shard {shard} is current: {states}")
-    own = seen.servers.get(member.name, Server()).unreplicated
+    elif member.name not in seen.servers:  # Of one that is down, this is asked only before a rebuild.
+        blockers.append(f"{member.name} does not answer, and may have rows that no other server has")
+    by_shard = itertools.groupby(others, lambda other: seen.shard(other.ordinal))
+    for number, replicas in by_shard:
+        if (
+            number != shard
+            and number <= seen.shard(seen.listed - 1)
+            and not any(each.name in seen.servers for each in replicas)
+        ):
+            blockers.append(f"shard {number} is down, and {member.name} may hold rows for it")
+    copies = [seen.servers[twin.name] for twin in twins if twin.name in seen.servers]
+    own = only_on(seen.servers.get(member.name, Server()), copies) if copies else []
     alone = f"no other server has its rows of {_some(own)}" if own else None
     return Verdict(
         blockers=blockers,

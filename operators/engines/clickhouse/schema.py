@@ -1,6 +1,7 @@
 """Gives a server the cluster's databases and tables, and takes them away again. Replication brings the rows."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from operators.engines.clickhouse import sql
@@ -32,13 +33,18 @@ class Schema:
     async def tables(self) -> dict[tuple[str, str], str]:
         return {(database, name): statement for database, name, statement in await self.run(_TABLES)}
 
-    async def complete_from(self, donor: "Schema") -> bool:
+    async def complete_from(self, donor: "Schema", *, twin: bool) -> bool:
         """Whether it lacked nothing. A view that fails for lack of another one is made in a later call."""
         for database in await donor.databases() - await self.databases():
             ((statement,),) = await donor.run(f"SHOW CREATE DATABASE {sql.name(database)}")
             await self.run(statement)
-        own = await self.tables()
-        missing = {table: statement for table, statement in (await donor.tables()).items() if table not in own}
+        own, wanted = await self.tables(), await donor.tables()
+        if not twin and (table := counted_twice(wanted)):
+            raise EngineError(
+                f"{table} has no {{shard}} in its path in ZooKeeper, so a new shard would hold the same rows, and its"
+                " Distributed table would count them twice; make it anew with {shard}, or set replicas back"
+            )
+        missing = {table: statement for table, statement in wanted.items() if table not in own}
         refusals = []
         for table, statement in missing.items():
             try:
@@ -64,6 +70,16 @@ class Schema:
             await self.run(f"DROP TABLE {sql.name(*table)}")
         for database in [*(await self.databases() - {"default"}), sql.MARK]:
             await self.run(f"DROP DATABASE IF EXISTS {sql.name(database)}")
+
+
+def counted_twice(tables: Mapping[tuple[str, str], str]) -> str | None:
+    """A table below a Distributed one over all shards, which would be the same table on each."""
+    for statement in tables.values():
+        if found := re.search(r"ENGINE = Distributed\('?(?:main|\{cluster\})'?, '?([^',]+)'?, '?([^',)]+)", statement):
+            path = re.search(r"ENGINE = Replicated\w+\('([^']*)'", tables.get((found[1], found[2]), ""))
+            if path and "{shard}" not in path[1]:
+                return f"{found[1]}.{found[2]}"
+    return None
 
 
 def former_self(refusal: str, member: str) -> str | None:

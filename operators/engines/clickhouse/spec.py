@@ -9,6 +9,8 @@ from platform_core.resources.spec import ClusterSpec
 
 DEFAULT_REPLICAS = 2
 """In all, and for each shard."""
+MOST_PER_SHARD = 3
+"""ClickHouse 18 names a folder after all the replicas of a shard, with their logins, and a name has 255 bytes."""
 
 _PER_SHARD = f"?replicasPerShard.orValue({DEFAULT_REPLICAS})"
 _WHOLE_SHARDS = f"self.?replicas.orValue({DEFAULT_REPLICAS}) % self.{_PER_SHARD} == 0"
@@ -38,5 +40,5 @@ class ClickHouseSpec(ClusterSpec):
         }
     )
 
-    replicas_per_shard: Annotated[StrictInt, Field(ge=1, le=5)] = DEFAULT_REPLICAS
+    replicas_per_shard: Annotated[StrictInt, Field(ge=1, le=MOST_PER_SHARD)] = DEFAULT_REPLICAS
     """How many servers hold each shard. It cannot change later, and `replicas` is a multiple of it."""

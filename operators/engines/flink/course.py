@@ -150,10 +150,20 @@ def _ended(record: Record, job: Job | None) -> Record | Call:
         return stopped.but(saved=record.run, savepoint=savepoint.location)
     if savepoint and not savepoint.failure:
         return Call.WAIT
+    if job is None and record.step is Step.RUNNING and record.saved != record.run:
+        return stopped.but(
+            step=Step.FAILED, problem="Flink has forgotten this batch job, which may or may not have ended"
+        )
     if job is None or job.state == "CANCELED":
         return stopped
     if job.state == "FINISHED":
-        return stopped.but(step=Step.FINISHED, finished=record.run)
+        # Flink forgets a savepoint's result after some minutes. If there is none in the bucket, the next run says so.
+        ours = record.step is Step.STOPPING and savepoint is None and not job.batch
+        return (
+            stopped.but(saved=record.run, savepoint="")
+            if ours
+            else stopped.but(step=Step.FINISHED, finished=record.run)
+        )
     return stopped if savepoint else stopped.but(step=Step.FAILED, problem=f"it has failed, with {job.failure}")
 
 

@@ -49,7 +49,7 @@ _RULES = FileRules(
                 f"execution.checkpointing.{key}" for key in ("dir", "savepoint-dir", "storage", "create-subdir")
             )
             | dict.fromkeys(["state.checkpoints.dir", "state.savepoints.dir", "state.checkpoint-storage"])
-            | dict.fromkeys(["s3.endpoint", "s3.path?style?access", "s3.access?key", "s3.secret?key"]),
+            | dict.fromkeys(f"*s3.{key}" for key in ("endpoint", "path?style?access", "access?key", "secret?key")),
         ),
         *OwnedKey.each(
             "only the next run of the job says what that starts from; see start.from in job.properties",
@@ -160,7 +160,7 @@ DEFINITION = EngineDefinition(
         ),
     ],
     charts=CHARTS,
-    capabilities=[Capability.LIVE_PASSWORD],
+    capabilities=[Capability.REBUILD, Capability.LIVE_PASSWORD],
     notices=[
         Notice(
             message="The job's code can read the keys of the project's backup location. The credentials open the"

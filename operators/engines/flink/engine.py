@@ -69,7 +69,15 @@ class FlinkEngine(Engine[FlinkSurvey]):
         its_own = not judgement.is_rolling(status) or judgement.stands_still(status)
         answering = [name for name, answer in answers.items() if answer is not None]
         goal = _goal(context) if its_own else None
-        return judgement.survey(context.peers, answering, led, record=record, goal=goal, now=time.time())
+        return judgement.survey(
+            context.peers,
+            answering,
+            led,
+            record=record,
+            goal=goal,
+            savepoint=_takes_savepoints(context),
+            now=time.time(),
+        )
 
     def can_stop(self, survey: FlinkSurvey, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
         return judgement.can_stop(survey, member, others)
@@ -94,17 +102,26 @@ class FlinkEngine(Engine[FlinkSurvey]):
         return await znodes.finalize(context)
 
 
+def _spec(context: Context) -> FlinkSpec:
+    return context.cluster.spec if isinstance(context.cluster.spec, FlinkSpec) else FlinkSpec()
+
+
+def _takes_savepoints(context: Context) -> bool:
+    return _spec(context).upgrade_mode is UpgradeMode.SAVEPOINT
+
+
 def _goal(context: Context, *, stop: bool = False) -> Goal | None:
-    spec = context.cluster.spec if isinstance(context.cluster.spec, FlinkSpec) else FlinkSpec()
-    savepoint = spec.upgrade_mode is UpgradeMode.SAVEPOINT
-    return judgement.goal_for(context.cluster.status, runs=not (stop or spec.suspended), savepoint=savepoint)
+    runs = not (stop or _spec(context).suspended)
+    return judgement.goal_for(context.cluster.status, runs=runs, savepoint=_takes_savepoints(context))
 
 
 async def _dashboard(context: Context, leader: Peer, record: Record) -> tuple[Peer, Dashboard] | None:
     try:
         async with asyncio.timeout(3 * ANSWER_SECONDS), web.session(context.credentials, ANSWER_SECONDS) as session:
             trigger = record.trigger if record.step is Step.STOPPING else ""
-            return leader, await Api(session, leader).dashboard(record.run, trigger)
+            return leader, await Api(session, leader).dashboard(
+                record.run, trigger, expected=record.active and record.step is not Step.SUBMITTING
+            )
     except (*readings.UNANSWERED, KeyError):
         return None
 
@@ -128,7 +145,7 @@ async def _advance(context: Context, survey: FlinkSurvey, goal: Goal | None) -> 
 async def _submit(context: Context, record: Record, goal: Goal) -> Record:
     if all(peer.name != record.submitter for peer in context.reachable):  # Its client has ended with its container.
         return record.but(submitter=goal.submitter, content=goal.content)
-    arguments = [record.run, record.saved, *(["finished"] if record.finished else [])]
+    arguments = [record.run, record.saved, record.finished]
     answer = await context.run(record.submitter, "/script/engine/submit", *arguments, timeout=CALL_SECONDS)
     return course.submitted(record, json.loads(answer), time.time())
 

@@ -26,6 +26,8 @@ class FlinkSurvey(Survey):
     record: Record
     leader: Peer | None = None
     job: Job | None = None
+    idle: bool = False
+    """No job is there that a restart could disturb."""
 
 
 def is_rolling(status: ClusterStatus) -> bool:
@@ -33,10 +35,11 @@ def is_rolling(status: ClusterStatus) -> bool:
 
 
 def stands_still(status: ClusterStatus) -> bool:
-    """Whether a rollout waits for a person. It is not for a member that is on its way back."""
-    coming = (Health.RECOVERING, Health.UNKNOWN)
-    moving = any(m.running and m.health in coming and not (m.pod and m.pod.node_lost) for m in status.members)
-    return any(wait.action == "Replace" for wait in status.waiting) and not moving and status.operation is None
+    """Whether a rollout waits for a person. It does not for a member that is on its way back."""
+    down = [member for member in status.members if member.running and not member.serving]
+    gone = [member for member in down if member.health is Health.FAILED or (member.pod and member.pod.node_lost)]
+    waits = any(wait.action in ("Replace", "FinishRollout") for wait in status.waiting)
+    return bool(waits or gone or status.halt) and down == gone and status.operation is None
 
 
 def goal_for(status: ClusterStatus, *, runs: bool, savepoint: bool) -> Goal | None:
@@ -59,6 +62,7 @@ def survey(
     *,
     record: Record,
     goal: Goal | None,
+    savepoint: bool = True,
     now: float,
 ) -> FlinkSurvey:
     """`goal` is None while the rollout has the say."""
@@ -68,7 +72,11 @@ def survey(
         unknown = EngineJob(name=record.name, state=JobState.UNKNOWN, message=waits.message, facts=_facts(record))
         shown = unknown if record.active else _declared(record, None)
         return FlinkSurvey(
-            reports=reports, record=record, jobs=[shown] if shown and shown.name else [], unprepared=record.active
+            reports=reports,
+            record=record,
+            jobs=[shown] if shown and shown.name else [],
+            unprepared=record.active,
+            idle=not (record.active and savepoint),
         )
 
     leader, dashboard = led
@@ -81,6 +89,7 @@ def survey(
         for each in dashboard.others
         if each.alive
     ]
+    at_work = record.active or bool(job and job.alive)
     move = goal and next_move(record, job, goal, now)
     return FlinkSurvey(
         reports=reports,
@@ -90,7 +99,8 @@ def survey(
         jobs=[*filter(None, [shown]), *sorted(others, key=lambda each: each.facts["Job ID"])[:MOST_JOBS]],
         trouble=_trouble(record, shown),
         upkeep=None if not (goal and move) else "the job runs from its latest state" if goal.runs else "the job stops",
-        unprepared=record.active or bool(job and job.alive),
+        unprepared=at_work,
+        idle=not (at_work or others),
     )
 
 
@@ -147,10 +157,12 @@ def can_stop(seen: FlinkSurvey, member: MemberStatus, others: Sequence[MemberSta
     peers = [other for other in others if other.pool == member.pool]
     what = "JobManager" if member.pool == JOBMANAGER else "TaskManager"
     if not peers:
-        return Verdict(warnings=[f"it is the only {what}, so jobs stand still until it is back"])
+        return Verdict(warnings=[f"it is the only {what}, so jobs stand still until it is back"], idle=seen.idle)
     if member.serving and not any(peer.serving for peer in peers):
         return Verdict(blockers=[f"with {', '.join(peer.name for peer in peers)} down, no {what} would be left"])
     if member.pool == JOBMANAGER and not member.leader:
-        return Verdict(idle=seen.leader is not None)
+        return Verdict(idle=seen.idle or (member.serving and seen.leader is not None))
     warning = "jobs go back to their last checkpoints, unless a rollout has stopped them with a savepoint"
-    return Verdict(warnings=[warning] if any(job.state is JobState.RUNNING for job in seen.jobs) else [])
+    return Verdict(
+        warnings=[warning] if any(job.state is JobState.RUNNING for job in seen.jobs) else [], idle=seen.idle
+    )

@@ -86,7 +86,7 @@ class Api:
             found: Json = await answer.json(content_type=None)
             return found
 
-    async def dashboard(self, run: str, trigger: str) -> Dashboard:
+    async def dashboard(self, run: str, trigger: str, *, expected: bool) -> Dashboard:
         """`run` is the id of the declared job, and `trigger` that of the savepoint that it is being stopped with."""
         listed = (await self.call("GET", "/jobs/overview"))["jobs"]
         jobs = {
@@ -94,6 +94,9 @@ class Api:
             for each in listed
         }
         declared = jobs.pop(run, None)
+        # The list leaves out a job that is slow to answer. Only this says that Flink does not know one.
+        if expected and not declared and (known := await self.call("GET", f"/jobs/{run}/status")):
+            declared = Job(run, "", known["status"])
         taskmanagers = {
             each["id"]: TaskManager(each["path"], each["slotsNumber"], each["freeSlots"])
             for each in (await self.call("GET", "/taskmanagers"))["taskmanagers"]

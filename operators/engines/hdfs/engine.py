@@ -134,7 +134,9 @@ async def _move(context: Context, survey: HdfsSurvey, member: Peer, states: Sequ
     node = survey.datanode(member.name)
     if node and node.state not in states:
         others = [each for each in survey.excused if each.address != node.address]
-        await _excuse(context, survey, [*others, replace(node, state=states[0])])
+        # The copies on a dead one are replaced when its maintenance ends, and a decommission would skip that.
+        recalled = node.state in MAINTENANCE and not node.live
+        await _excuse(context, survey, others if recalled else [*others, replace(node, state=states[0])])
 
 
 async def _excuse(context: Context, survey: HdfsSurvey, nodes: Sequence[DataNode]) -> None:

@@ -194,8 +194,13 @@ def _datanode_can_stop(seen: HdfsSurvey, member: MemberStatus, others: Sequence[
     if not member.serving:  # It is asked before its volume is given up, and can no longer hand anything over.
         if truth.missing_blocks:
             blockers.append(f"{_MISSING}, and {member.name} may have them")
-        elif node and node.live and node.state is not AdminState.IN_MAINTENANCE:
+        elif node and node.state is AdminState.IN_MAINTENANCE:
+            if not blockers and not all(other.serving for other in others):  # Its blocks never count as missing.
+                blockers.append(f"another DataNode is down too, and {member.name} may have a block's last copy")
+        elif node and node.live:
             blockers.append(f"the NameNode has yet to find out whether a block is only on {member.name}")
+    if node and node.state is AdminState.DECOMMISSIONING:
+        return Verdict(blockers=[*blockers, f"{member.name} is still passing its blocks on"], drain_blockers=blockers)
     relieved = node is None or node.state in (AdminState.IN_MAINTENANCE, *DECOMMISSION)
     return Verdict(blockers=blockers, duty=None if relieved else "the blocks of which it has the only copy")
 

@@ -76,6 +76,11 @@ _HDFS = [
             "dfs.hosts.exclude": None,
         },
     ),
+    *OwnedKey.each("a DataNode has one volume", {"dfs.datanode.failed.volumes.tolerated": None}),
+    *OwnedKey.each(
+        "it needs Hadoop's native library, which the image has not",
+        dict.fromkeys(["dfs.client.read.shortcircuit", "dfs.domain.socket.path", "dfs.datanode.max.locked.memory"]),
+    ),
     OwnedKey(
         key="dfs.namenode.maintenance.replication.min",
         matching=r"\s*0+\s*$",

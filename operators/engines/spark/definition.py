@@ -48,8 +48,9 @@ _RULES = FileRules(
         *OwnedKey.each(
             "Services and probes expect these listeners",
             dict.fromkeys(["spark.master.ui.port", "spark.worker.ui.port"])
-            | dict.fromkeys(["spark.ssl.standalone.*", "spark.ui.filters"]),
+            | {"spark.ssl.standalone.enabled": "false", "spark.ssl.standalone.*": None, "spark.ui.filters": None},
         ),
+        *OwnedKey.each("a pod can write only to /tmp", {"spark.local.dir": "/tmp/spark/local"}),
         *OwnedKey.each("all pages are shown through the master's", {"spark.ui.reverseProxy": "true"}),
         *OwnedKey.each(
             "a job's driver runs in its own pod, on this cluster",
@@ -66,7 +67,6 @@ _RULES = FileRules(
         "spark.storage.decommission.replicationReattemptInterval": "5s",
         "spark.deploy.recoveryTimeout": "30s",
         "spark.worker.idPattern": "@@{member.name}-%s",
-        "spark.local.dir": "/tmp/spark/local",
         "spark.jars.ivy": "/tmp/ivy",
     },
     cautions=[
@@ -76,6 +76,13 @@ _RULES = FileRules(
             message="a worker that stops then takes its shuffle blocks with it, and they are computed again",
         )
         for key in ("enabled", "shuffleBlocks.enabled")
+    ]
+    + [
+        Caution(
+            key="spark.driver.memory",
+            matching=".+",
+            message="a job whose resources have less than this is killed; unset, it is half of them",
+        )
     ],
 )
 
@@ -142,7 +149,7 @@ DEFINITION = EngineDefinition(
         Column(metric="waiting_applications", title="Waiting", description="Applications that have yet to get any."),
     ],
     charts=CHARTS,
-    capabilities=[Capability.LIVE_PASSWORD],
+    capabilities=[Capability.REBUILD, Capability.LIVE_PASSWORD],
     notices=[
         Notice(
             message="The credentials open the web pages. Submit applications as SparkJobs;"

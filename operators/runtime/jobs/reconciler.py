@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from operators.runtime import credentials
 from operators.runtime.caches import deleting, label
+from operators.runtime.contract import EngineError
 from operators.runtime.hosting import Hosting
 from operators.runtime.jobs import driver, log
 from operators.runtime.queue import LAST_RETRY_SECONDS, Key, Queue
@@ -29,8 +30,8 @@ from platform_core.resources.status import MemberStatus
 
 WORKERS = 8
 CACHE_LAG_SECONDS = 0.25
-LOG_TRIES = 5
-"""A log that cannot be read does not keep a job from ending."""
+LOG_TRIES = 16
+"""A log that cannot be read keeps a job from ending for so many tries, which take about five minutes."""
 
 _CANCELLED = JobStatus(phase=JobPhase.CANCELLED, message="it was cancelled")
 _ORPHANED = JobStatus(phase=JobPhase.FAILED, message="its cluster was deleted")
@@ -160,7 +161,8 @@ class _Pass:
         stop = _CANCELLED if self._job["spec"].get("cancel") else _ORPHANED if orphaned else None
         node = hosting.caches.nodes.get(None, pod["spec"].get("nodeName", "")) if pod else None
         status = driver.after(self.status, pod, node, stop=stop, now=datetime.now(UTC).replace(microsecond=0))
-        if pod and node and node["ready"] and driver.has_started(pod) and (status.phase.final or deleting(pod)):
+        readable = pod and driver.has_started(pod) and (status.exit_code is not None or (node and node["ready"]))
+        if pod and readable and (status.phase.final or deleting(pod)):
             status = await self._with_log(status, pod)
         await self._write(status)
         if pod is None or status.phase.final:
@@ -184,7 +186,7 @@ class _Pass:
             await self._store("log", LOG_KEY, await asyncio.to_thread(log.packed, text))
         except KubeError as error:
             if not (self._last_try or deleting(pod)):
-                raise
+                raise EngineError(f"cannot read the driver's log: {error.message}") from error
             lost = [] if status.log_secret else [f"its log could not be kept: {error.message}"]
             return status.model_copy(update={"message": "; ".join(filter(None, [status.message, *lost]))})
         return status.model_copy(update={"log_secret": driver.name_for(self._job, "log")})

@@ -6,7 +6,7 @@ from operators.engines.clickhouse import judgement, sql
 from operators.engines.clickhouse.image.hooks.clickhouse_member import layout, start
 from operators.engines.clickhouse.image.hooks.clickhouse_member.layout import Place
 from operators.engines.clickhouse.readings import Server
-from operators.engines.clickhouse.schema import former_self
+from operators.engines.clickhouse.schema import counted_twice, former_self
 from operators.runtime.contract import Peer
 from platform_core.resources.status import Health, MemberStatus
 
@@ -43,7 +43,47 @@ def test_a_replica_stops_only_if_another_of_its_own_shard_is_current(twin, state
 
 def test_what_no_other_server_has_is_never_rebuilt():
     assert look(WELL, WELL, per_shard=1, listed=2)[1][1].no_rebuild == "it is the only replica of shard 2"
-    assert "d.log" in look(Server(unreplicated=["d.log"]), WELL)[1][0].no_rebuild
+    replicated = Server(filled=["d.t"], paths={"d.t": "/1/t"})
+    assert look(replicated, replicated, listed=2)[1][0].no_rebuild is None
+    for server, twin in ((FILLED, FILLED), (replicated, WELL), (replicated, Server(paths={"d.t": "/other"}))):
+        assert "d.t" in look(server, twin, listed=2)[1][0].no_rebuild
+
+
+def test_what_may_be_on_no_other_server_takes_force_to_give_up():
+    assert "may have rows that no other server has" in look(None, WELL, listed=2)[1][0].blockers[0]
+    assert look(WELL, WELL, None, None)[1][0].blockers == ["shard 2 is down, and c-server-0 may hold rows for it"]
+
+
+def test_a_replica_that_waits_for_a_lost_twins_part_still_serves_so_that_the_twin_can_be_rebuilt():
+    assert look(None, Server(lag_seconds=9000), listed=2)[0].reports["c-server-1"].health == "Serving"
+
+
+def test_a_table_that_is_on_every_shard_holds_no_shard_back_once_the_others_have_its_rows():
+    everywhere = Server(filled=["d.t"], paths={"d.t": "/t"})
+    assert look(*[everywhere] * 4)[0].floors["server"].replicas == 2
+    assert judgement.is_spare([everywhere] * 4, 2)
+    assert not judgement.is_spare([Server(lag_seconds=1, paths=everywhere.paths), everywhere], 1)
+    assert not judgement.is_spare([everywhere, FILLED], 1)
+
+
+@pytest.mark.parametrize(("path", "found"), [("/t/{shard}", None), ("/t", "d.local")])
+def test_no_new_shard_gets_a_table_whose_rows_would_count_twice(path, found):
+    tables = {
+        ("d", "all"): "CREATE TABLE d.all (n UInt8) ENGINE = Distributed(main, 'd', 'local', n)",
+        ("d", "local"): f"CREATE TABLE d.local (n UInt8) ENGINE = ReplicatedMergeTree('{path}', '{{replica}}')",
+        ("d", "names"): "CREATE TABLE d.names (n UInt8) ENGINE = ReplicatedMergeTree('/names', '{replica}')",
+    }
+    assert counted_twice(tables) == found
+
+
+def test_volumes_are_adopted_only_at_the_size_that_they_had(tmp_path):
+    def begin(listed, settled):
+        start.keep_size({"clickhouse.listed": listed, "clickhouse.settled": settled}, tmp_path / "listed")
+
+    for listed, settled in (("2", "false"), ("2", "true"), ("4", "true"), ("4", "false")):
+        begin(listed, settled)
+    with pytest.raises(SystemExit, match="adopt it with replicas: 4"):
+        begin("2", "false")
 
 
 def test_a_shard_is_removed_only_if_each_of_its_replicas_says_that_it_is_empty():
@@ -79,19 +119,19 @@ def test_a_name_stays_a_name():
     assert sql.name("a`; DROP", "b\\") == "`a\\`; DROP`.`b\\\\`"
 
 
-def test_remote_servers_and_macros_follow_the_place_and_hold_the_password_as_text():
+def test_remote_servers_and_macros_follow_the_place_with_a_short_password_of_their_own():
     built = layout.servers("yandex", Place("c", 2, 2, 3), "<&>", ipv6=False)
     root = ElementTree.fromstring(ElementTree.tostring(built))
     shards = [[each.findtext("host") for each in shard.findall("replica")] for shard in root.iterfind("*/main/shard")]
     assert shards == [["c-server-0", "c-server-1"], ["c-server-2"]]
     assert [each.text for each in root.find("macros")] == ["main", "2", "c-server-2"]
-    assert root.findtext(".//password") == "<&>"
+    assert len(root.findtext(".//password")) == 16
 
 
 def test_a_closed_server_lets_only_moorage_write():
     given = {"secret.password": "a", "secret.internalPassword": "b"}
-    root = layout.users("yandex", given, ["analyst", "default", "moorage_peer"])
-    readers = {profile.tag for profile in root.find("profiles") if profile.findtext("readonly")}
+    root = layout.users("yandex", given, ["analyst", "default", "mpeer"])
+    readers = {profile.tag for profile in root.find("profiles") if profile.findtext("readonly", "0") != "0"}
     assert [user.tag for user in root.find("users") if user.findtext("profile") not in readers] == ["moorage"]
 
 

@@ -52,6 +52,9 @@ def test_a_new_shard_gets_the_tables_and_its_share_of_new_rows_and_nothing_resta
     insert(cluster, 0, 1000)
     ask(cluster, 0, f"CREATE DATABASE {ODD_NAME}")
     ask(cluster, 0, f"CREATE TABLE {ODD_NAME}.notes (line String) ENGINE = TinyLog")
+    everywhere = "ReplicatedMergeTree('/names', '{replica}') ORDER BY n"
+    ask(cluster, 0, f"CREATE TABLE default.names ON CLUSTER main (n UInt8) ENGINE = {everywhere}")
+    ask(cluster, 0, "INSERT INTO names VALUES (1)")
     ask(cluster, 0, "CREATE VIEW b_users AS SELECT user FROM default.events_local")
     ask(cluster, 0, "CREATE VIEW a_users AS SELECT user FROM default.b_users")
     with PodWatch(cluster) as pods:
@@ -108,7 +111,7 @@ def test_a_shard_that_holds_data_is_not_removed_until_it_is_empty(cluster, admin
     path = f"/projects/{cluster.project}/clusters/{cluster.name}"
     odd = admin.patch(path, json={"spec": {"replicas": 3}})
     assert (odd.status_code, "multiple of replicasPerShard" in odd.text) == (422, True)
-    assert "chosen when the cluster is created" in admin.patch(path, json={"spec": {"replicasPerShard": 4}}).text
+    assert "chosen when the cluster is created" in admin.patch(path, json={"spec": {"replicasPerShard": 1}}).text
     assert "shard 2 holds data" in admin.patch(path, json={"spec": {"replicas": 2}}, params={"dryRun": True}).text
 
     def refused_for(table):
@@ -127,13 +130,17 @@ def test_a_shard_that_holds_data_is_not_removed_until_it_is_empty(cluster, admin
     assert len(cluster.ready().members) == 2
     insert(cluster, 2000, 100)
     counts(cluster, "events", [1600, 1600])
+    counts(cluster, "names", [1, 1])
     eventually(lambda: cluster.member(2) not in cluster.list("services"))
 
 
 def test_the_volumes_and_the_zookeeper_of_a_deleted_cluster_are_adopted_together(cluster):
     cluster.delete()
     eventually(lambda: cluster.kube.get(cluster.zookeeper.path).status_code == 404)
-    cluster.create(adoptVolumes=True, deletionPolicy="Delete").ready()
+    cluster.create(adoptVolumes=True, deletionPolicy="Delete", replicas=4)
+    cluster.until(lambda status: any("adopt it with replicas: 2" in (each.last_log or "") for each in status.members))
+    cluster.change(replicas=2)
+    cluster.ready()
     insert(cluster, 3000, 100)
     counts(cluster, "events_local", [1700, 1700])
     variables = [f"{key.upper()}={value}" for key, value in cluster.connection().items()]

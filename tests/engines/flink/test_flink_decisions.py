@@ -10,6 +10,9 @@ from operators.engines.flink.image.hooks.flink_member.history import History
 from operators.engines.flink.image.hooks.flink_member.submission import cause, client_arguments, masked
 from operators.engines.flink.readings import Dashboard, Job, Savepoint
 from operators.runtime.contract import Peer
+from platform_core.resources.revision import Pin
+from platform_core.resources.spec import RunState
+from platform_core.resources.status import ClusterStatus, Health, MemberStatus, Wait
 
 NOW = 2_000_000_000
 FIRST, SECOND, THIRD = (f"{n:032x}" for n in (1, 2, 3))
@@ -47,7 +50,10 @@ def job(state="RUNNING", **fields):
         (STOPPING, job(savepoint=Savepoint()), RUN, Call.WAIT),
         (STOPPING, job("FINISHED", savepoint=Savepoint()), STOP, Call.WAIT),
         (STOPPING, job("FINISHED", savepoint=Savepoint("s3://b/p")), STOP, Step.STOPPED),
-        (STOPPING, job("FINISHED"), STOP, Step.FINISHED),
+        (STOPPING, job("FINISHED"), STOP, Step.STOPPED),
+        (STOPPING, job("FINISHED", savepoint=Savepoint(failure="it had ended")), STOP, Step.FINISHED),
+        (STOPPING, job("FINISHED", batch=True), STOP, Step.FINISHED),
+        (RUNNING.but(saved=""), None, RUN, Step.FAILED),
         (STOPPING, None, STOP, Step.STOPPED),
         (RUNNING.but(step=Step.SUBMITTING), None, STOP, Call.SUBMIT),
         (RUNNING.but(step=Step.FAILED), None, RUN, None),
@@ -119,6 +125,27 @@ def test_an_order_to_start_afresh_is_spent_only_by_a_run_that_came_to_something(
     assert (failed.is_new(order), failed.void_marks) == (True, [f"{SECOND}/start-aa"])
 
 
+def test_an_order_to_run_again_is_spent_by_a_run_that_finishes_without_state():
+    assert not History.of([f"{FIRST}/start-aa"], before=SECOND, saved="", finished=FIRST).is_new(Start("nothing", "aa"))
+
+
+def test_a_script_cannot_choose_the_state_that_it_starts_from(tmp_path):
+    (tmp_path / "job.properties").write_text("sql=job.sql")
+    (tmp_path / "job.sql").write_text("-- SET 'state.savepoints.dir' = 'a';\nset\n'execution.savepoint.path' = 'b';")
+    with pytest.raises(Faulty, match=r"job.sql sets execution.savepoint.path"):
+        declaration.read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("health", "waits", "still"),
+    [("Serving", [], False), ("Serving", ["Replace"], True), ("Recovering", ["Replace"], False), ("Failed", [], True)],
+)
+def test_the_job_comes_back_while_a_rollout_waits_for_a_person(health, waits, still):
+    member = MemberStatus.model_construct(pin=Pin.model_construct(state=RunState.RUNNING), health=Health(health))
+    status = ClusterStatus(waiting=[Wait(action=action, reasons=[]) for action in waits])
+    assert judgement.stands_still(status.model_copy(update={"members": [member]})) is still
+
+
 def test_old_runs_expire_but_never_the_one_that_is_started_from():
     runs = [f"{n:032x}" for n in range(1, history.KEPT + 3)]
     many = History.of([f"{run}/chk-1/_metadata" for run in runs], before="f" * 32, saved="")
@@ -132,6 +159,7 @@ def test_old_runs_expire_but_never_the_one_that_is_started_from():
         ("sql=missing.sql", "no file missing.sql"),
         ("sql=../job.properties", "line 1: sql must be"),
         ("jar=a.jar\nparalelism=2", "line 2: paralelism is none of"),
+        ("jar=https://me:token@example.com/a.jar", "without a login"),
         ("jar=a.jar\nstart.id=2", "start.id needs start.from"),
         ("jar=a.jar\narguments='a", "arguments cannot be read"),
     ],

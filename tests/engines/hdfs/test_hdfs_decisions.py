@@ -60,6 +60,17 @@ def test_no_datanode_stops_while_the_namenode_counts_on_one_that_is_down(other, 
     assert look(other, down=[D1])[1][D0].blockers == [f"with {D1} down, blocks could go missing"] * blocked
 
 
+def test_a_datanode_that_is_being_decommissioned_is_neither_stopped_nor_rebuilt():
+    verdict = look(node(D2, state=AdminState.DECOMMISSIONING), leaving=[D2])[1][D2]
+    assert (verdict.blockers, verdict.drain_blockers) == ([f"{D2} is still passing its blocks on"], [])
+
+
+def test_a_stopped_datanode_keeps_its_volume_while_another_is_dead():
+    stopped = node(D2, live=False, state=AdminState.IN_MAINTENANCE)
+    assert look(stopped, down=[D2])[1][D2].blockers == []
+    assert "last copy" in look(stopped, node(D1, live=False), down=[D1, D2])[1][D2].blockers[0]
+
+
 def test_no_datanode_stops_while_the_namenode_counts_a_replaced_volume():
     assert "volume that was replaced" in look(hidden_datanodes=1)[1][D0].blockers[0]
 

@@ -15,6 +15,10 @@ CLUSTER = "main"
 OPEN, LEAVING = Path("/tmp/open"), Path("/tmp/leaving")
 
 _CLOSED = "moorage_closed"
+_LIMITS = """readonly force_index_by_date force_primary_key max_execution_time max_result_rows max_result_bytes
+max_rows_to_read max_bytes_to_read max_columns_to_read max_rows_to_group_by max_rows_to_sort"""
+_UNLIMITED = dict.fromkeys(_LIMITS.split(), "0") | {"allow_ddl": "1"}
+"""Every profile begins as a copy of the user's `default`."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,13 @@ def servers(root: str, place: Place, internal_password: str, *, ipv6: bool) -> E
     for members in place.shards:
         shard = _add(SubElement(cluster, "shard"), internal_replication="true")
         for member in members:
-            _add(SubElement(shard, "replica"), host=member, port="9000", user=PEER, password=internal_password)
+            _add(
+                SubElement(shard, "replica"),
+                host=member,
+                port="9000",
+                user=PEER,
+                password=_peers_password(internal_password),
+            )
     return top
 
 
@@ -65,14 +75,14 @@ def users(root: str, given: Mapping[str, str], closed_to: Iterable[str]) -> Elem
     """`closed_to` are the users who may only read."""
     top = Element(root)
     profiles, accounts, quotas = (SubElement(top, name) for name in ("profiles", "users", "quotas"))
-    for parent in (profiles, quotas):
-        parent.extend([Element("default"), Element(OPERATOR)])
+    quotas.extend([Element("default"), Element(OPERATOR)])
+    SubElement(profiles, "default")
+    _add(SubElement(profiles, OPERATOR), **_UNLIMITED)
     _add(SubElement(profiles, _CLOSED), readonly="2")
     _add(SubElement(accounts, "default"), password_sha256_hex=_digest(given["secret.password"]))
-    for name, profile in ((OPERATOR, OPERATOR), (PEER, "default")):
-        account = _add(
-            SubElement(accounts, name), password_sha256_hex=_digest(given["secret.internalPassword"]), quota=OPERATOR
-        )
+    internal = given["secret.internalPassword"]
+    for name, profile, password in ((OPERATOR, OPERATOR, internal), (PEER, "default", _peers_password(internal))):
+        account = _add(SubElement(accounts, name), password_sha256_hex=_digest(password), quota=OPERATOR)
         _add(SubElement(account, "networks"), ip="::/0")
         _add(account, profile=profile)
     known = {account.tag: account for account in accounts}
@@ -84,15 +94,17 @@ def users(root: str, given: Mapping[str, str], closed_to: Iterable[str]) -> Elem
 
 
 def keep(given: Mapping[str, str], config: Path = CONFIG) -> None:
-    """Brings the files in line with the values. A member that is not listed, or is about to stop, takes no writes."""
-    place, (server_root, user_root) = (
-        Place.of(given),
-        (ElementTree.parse(config / name).getroot() for name in ("config.xml", "users.xml")),
-    )
-    is_open = place.ordinal < place.listed and not LEAVING.exists()
+    """Brings the files in line with the values.
+
+    A member that is not listed takes no writes from clients, but still those that were under way from other servers.
+    """
+    place, leaving = Place.of(given), LEAVING.exists()
+    server_root, user_root = (ElementTree.parse(config / name).getroot() for name in ("config.xml", "users.xml"))
+    is_open = place.ordinal < place.listed and not leaving
     parts = [ElementTree.parse(path).getroot() for path in config.glob("users.d/*.xml") if path != config / USERS]
-    everyone = {PEER, "default", *(user.tag for each in (user_root, *parts) for user in each.findall("users/*"))}
-    _write(config / USERS, users(user_root.tag, given, () if is_open else sorted(everyone)))
+    clients = {"default", *(user.tag for each in (user_root, *parts) for user in each.findall("users/*"))}
+    closed_to = [] if is_open else sorted(clients | {PEER} if leaving else clients)
+    _write(config / USERS, users(user_root.tag, given, closed_to))
     ipv6 = Path("/proc/net/if_inet6").exists()
     _write(config / SERVERS, servers(server_root.tag, place, given["secret.internalPassword"], ipv6=ipv6))
     if is_open:
@@ -105,6 +117,11 @@ def _add(parent: Element, **children: str) -> Element:
     for name, text in children.items():
         SubElement(parent, name).text = text
     return parent
+
+
+def _peers_password(internal_password: str) -> str:
+    """ClickHouse 18 puts it into the names of folders, so it is short, and opens no other account."""
+    return _digest(f"peer {internal_password}")[:16]
 
 
 def _digest(password: str) -> str:

@@ -6,7 +6,7 @@ from http.client import HTTPException
 from pathlib import Path
 
 DATA = Path("/data/clickhouse")
-OPERATOR, PEER = "moorage", "moorage_peer"
+OPERATOR, PEER = "moorage", "mpeer"
 UNANSWERED = (OSError, HTTPException)
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))

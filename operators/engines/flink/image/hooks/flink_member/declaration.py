@@ -16,7 +16,10 @@ _PATH = r"(?!(.*/)?\.\.(/|$))[^\0\n]+"
 _FORMS = {
     "name": (r"[\w][\w .-]{0,62}", "up to 63 letters, digits, blanks, dots and dashes"),
     "sql": (f"(?!/){_PATH}", "the path of one of the cluster's files"),
-    "jar": (rf"https?://\S+|(?!\w+://){_PATH}", "an HTTP(S) URL, a path in the backup location, or one in the image"),
+    "jar": (
+        rf"https?://[^@/\s]+(/\S*)?|(?!\w+://){_PATH}",
+        "an HTTP(S) URL without a login, a path in the backup location, or one in the image",
+    ),
     "jar.sha256": (r"[0-9a-f]{64}", "64 lower-case hex digits"),
     "class": (r"[\w$]+(\.[\w$]+)*", "the name of a Java class"),
     "arguments": (r"[^\0]*", "text"),
@@ -25,6 +28,11 @@ _FORMS = {
     "start.id": (r".+", "one line"),
     "allowNonRestoredState": (r"true|false", "true or false"),
 }
+_OVERRULING = re.compile(
+    r"\bSET\s+'?(execution\.(?:savepoint|state-recovery)\.path|state\.(?:checkpoints|savepoints)\.dir"
+    r"|execution\.checkpointing\.(?:dir|savepoint-dir|externalized-checkpoint-retention))\b",
+    re.IGNORECASE,
+)
 _NEEDS = {"jar.sha256": "jar", "class": "jar", "arguments": "jar", "start.id": "start.from"}
 
 
@@ -65,6 +73,10 @@ def read(folder: Path) -> Declaration | None:
     sql = folder / given["sql"] if "sql" in given else None
     if sql and not sql.is_file():
         raise Faulty(f"{FILE}: the cluster has no file {given['sql']}")
+    if sql and (found := _OVERRULING.search(re.sub(r"(?m)^\s*--.*", "", sql.read_text(errors="replace")))):
+        raise Faulty(
+            f"{given['sql']} sets {found[1]}, and Moorage says where the job's state is; see start.from in {FILE}"
+        )
     try:
         arguments = shlex.split(given.get("arguments", ""))
     except ValueError as error:

@@ -39,9 +39,11 @@ class History:
     """Each run that obeyed a `Start`, with the mark of that."""
     last: str
     """The latest run that is known to have had state. Those after it came to nothing, and do not count."""
+    counted: str
+    """The same, or a later one that came to its end, as a batch job does without any state."""
 
     @classmethod
-    def of(cls, paths: Iterable[str], *, before: str, saved: str) -> "History":
+    def of(cls, paths: Iterable[str], *, before: str, saved: str, finished: str = "") -> "History":
         """`saved` is the latest run that the operator has seen with state."""
         snapshots: dict[str, list[str]] = {}
         marks = []
@@ -50,11 +52,12 @@ class History:
                 snapshots.setdefault(found["run"], []).append(path.removesuffix("/_metadata"))
             elif (found := _MARK.fullmatch(path)) and found["run"] < before:
                 marks.append((found["run"], found["mark"]))
-        return cls(snapshots, marks, max([saved, *snapshots]))
+        last = max([saved, *snapshots])
+        return cls(snapshots, marks, last, max(last, finished))
 
     def is_new(self, start: Start) -> bool:
         """One that was obeyed stays spent, so that neither a later rollout nor a rollback drops the state again."""
-        return not any(mark == start.mark and run <= self.last for run, mark in self.marks)
+        return not any(mark == start.mark and run <= self.counted for run, mark in self.marks)
 
     def latest(self, id_of: Callable[[str], int]) -> str | None:
         """None only for a job that never had state."""
@@ -70,7 +73,7 @@ class History:
     @property
     def void_marks(self) -> list[str]:
         """They must go before a later run has state, which would make them count."""
-        return [f"{run}/start-{mark}" for run, mark in self.marks if run > self.last]
+        return [f"{run}/start-{mark}" for run, mark in self.marks if run > self.counted]
 
     def expired(self, origin: str) -> list[str]:
         return [run for run in sorted(self.snapshots)[:-KEPT] if run not in origin]

@@ -1,4 +1,4 @@
-"""`submit JOB_ID SAVED [finished]`: has the declared job submitted under that id, and prints how far that has come.
+"""`submit JOB_ID SAVED FINISHED`: has the declared job submitted under that id, and prints how far that has come.
 
 It returns at once, and is called until there is an outcome. Flink takes an id only once, so a repeat is harmless,
 also on another JobManager.
@@ -73,9 +73,9 @@ class Submission:
         self._job, self._id = job, job_id
         self._storage, self._bucket = Storage.of(given), Bucket()
 
-    def carry_out(self, saved: str, *, finished: bool) -> dict[str, str]:
+    def carry_out(self, saved: str, finished: str) -> dict[str, str]:
         listed = self._rclone("lsf", "", "--recursive", "--files-only", "--include=_metadata", "--include=start-*")
-        past = History.of(listed.decode(errors="replace").splitlines(), before=self._id, saved=saved)
+        past = History.of(listed.decode(errors="replace").splitlines(), before=self._id, saved=saved, finished=finished)
         for path in past.void_marks:
             self._rclone("deletefile", path)
         if (start := self._job.start) and past.is_new(start):
@@ -87,7 +87,11 @@ class Submission:
             latest = past.latest(self._snapshot_id)
             origin = self._storage.uri(f"runs/{latest}") if latest else NOTHING
         if not self._arrived():
-            self._run_client(origin)
+            try:
+                self._run_client(origin)
+            except Refused:
+                if not self._arrived():  # A program may fail after it has submitted its job.
+                    raise
         with contextlib.suppress(BucketError):  # The next run tries again.
             for run in past.expired(origin):
                 self._rclone("delete", run, "--exclude=/start-*")
@@ -145,10 +149,10 @@ class Submission:
         return jar
 
 
-def _outcome(job: Declaration, job_id: str, saved: str, finished: bool) -> dict[str, str]:
+def _outcome(job: Declaration, job_id: str, saved: str, finished: str) -> dict[str, str]:
     given = values.load()
     try:
-        return Submission(job, job_id, given).carry_out(saved, finished=finished)
+        return Submission(job, job_id, given).carry_out(saved, finished)
     except (Faulty, Refused, BucketError, OSError, HTTPException) as error:
         secrets = [value for key, value in given.items() if key.startswith("secret.") and key != "secret.username"]
         problem = masked(str(error), secrets)[:400]
@@ -162,7 +166,7 @@ def _detach() -> None:
         os.dup2(quiet, descriptor)
 
 
-def main(job_id: str, saved: str, *flags: str) -> None:
+def main(job_id: str, saved: str, finished: str) -> None:
     if (job := declaration.read(java.CONFIG)) is None:
         print(json.dumps({"outcome": "Undeclared"}))
         return
@@ -176,7 +180,7 @@ def main(job_id: str, saved: str, *flags: str) -> None:
             return
         if os.fork() == 0:
             _detach()
-            (WORK / "draft").write_text(json.dumps(_outcome(job, job_id, saved, "finished" in flags) | name))
+            (WORK / "draft").write_text(json.dumps(_outcome(job, job_id, saved, finished) | name))
             (WORK / "draft").rename(result)
             return
     print(json.dumps({"outcome": "Pending"} | name))
