@@ -116,8 +116,8 @@ class Submission:
 
     def _check(self, spec: Json) -> None:
         """The values of an engine's own fields are left for the kube-apiserver to validate."""
-        engine = self.engines[self.body.kind]
-        if (known := engine.job_schema.get("properties", {})) and (unknown := sorted(spec.keys() - known.keys())):
+        engine, given = self.engines[self.body.kind], self.body.spec.given()
+        if (known := engine.job_schema.get("properties", {})) and (unknown := sorted(given.keys() - known.keys())):
             message = f"a {self.body.kind} has no such field"
             raise Problem.of_causes([Cause(field=f"spec.{key}", message=message) for key in unknown])
         refuse_hidden_text(spec)

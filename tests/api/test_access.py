@@ -30,14 +30,14 @@ WHO_MAY = [
         SIGNED_IN,
         """POST /logout; GET /me; GET /tokens; DELETE /tokens/*; GET /engines; GET /engines/*; GET /sites;
         GET /schedules; GET /projects; GET /clusters; GET /databases; GET /backups; GET /usage; GET /alerts;
-        GET /silences; DELETE /silences/*; SOCKET /stream""",
+        GET /jobs; GET /silences; DELETE /silences/*; SOCKET /stream""",
     ),
     (SIGNED_IN - {"narrowed"}, "POST /tokens; PUT /me/password"),
     (
         VIEWERS,
         """GET P; GET P/quota; GET P/clusters; GET P/databases/*; GET P/backups; GET P/backups/*; GET P/volumes;
         GET C; GET C/backups; GET C/members; GET M; GET C/events; GET C/timeline; GET C/rollouts; GET C/metrics;
-        GET C/charts/*; GET C/files; GET C/versions/*""",
+        GET C/charts/*; GET C/files; GET C/versions/*; GET P/jobs; GET P/jobs/*""",
     ),
     (
         OPERATORS,
@@ -45,7 +45,7 @@ WHO_MAY = [
         POST P/backups/*/restore; PUT PATCH DELETE C; POST C/backups; GET C/connection; POST C/connection/rotate;
         POST DELETE C/commands/*; GET PUT DELETE C/files/*; GET C/diff; GET POST C/archive; POST C/rollouts;
         POST C/rollouts/continue; POST C/update; PATCH M; POST M/restart; POST M/switchover; POST M/rebuild;
-        POST M/force; GET M/logs; SOCKET M/terminal""",
+        POST M/force; GET M/logs; SOCKET M/terminal; PUT DELETE P/jobs/*; POST P/jobs/*/cancel; GET P/jobs/*/logs""",
     ),
     (PROJECT_ADMINS, "GET P/grants; PUT DELETE P/grants/*/*; GET P/backup-location; DELETE P/volumes/*"),
     (PROJECT_ADMINS, "GET /audit; GET /audit/export"),

@@ -60,7 +60,11 @@ def test_a_job_is_submitted_once_waits_for_its_cluster_and_is_cancelled_and_dele
         for each in ok(admin.get("/audit", params={"project": home}))["items"]
         if path.endswith(each["detail"].get("job", "?"))
     ]
-    assert [each["action"] for each in trail if each["outcome"] == "Done"] == ["DeleteJob", "CancelJob", "SubmitJob"]
+    assert [each["action"] for each in trail if each["outcome"] == "Succeeded"] == [
+        "DeleteJob",
+        "CancelJob",
+        "SubmitJob",
+    ]
     assert "hunter2" not in json.dumps(trail)
 
 

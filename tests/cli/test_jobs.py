@@ -11,7 +11,7 @@ spec: {cluster: later, application: main.py, files: {main.py: print(1)}}
 
 def test_a_job_is_applied_listed_cancelled_and_deleted(moorage, admin):
     eventually(lambda: admin.get("/engines/spark").is_success)
-    moorage("apply", "-f", "-", "--yes", "--no-wait", stdin=JOB)
+    moorage("apply", "-f", "-", stdin=JOB)
     eventually(lambda: "which does not exist" in moorage("get", "jobs").stdout)
     assert "no log yet" in moorage("job", "logs", "nightly", code=Code.REFUSED).output
     assert moorage.json("job", "cancel", "nightly", "--yes")["status"]["phase"] == "Cancelled"

@@ -196,7 +196,9 @@ def test_a_member_in_debug_mode_has_its_files_and_holds_a_rollout_up(cluster):
     with planned(cluster):
         cluster.change_member(member, state="Debug")
         uid = cluster.until(lambda status: "debug mode" in status.member(member).message).member(member).pod_uid
-        eventually(lambda: cluster.exec(member, "sh", "-c", f"test -s /config/{cluster.trial.file} && ls /data"))
+        for folder in ["/config", *cluster.definition.main_pool.volumes.values()]:
+            listing = f"test -s /config/{cluster.trial.file} && ls {folder}"
+            eventually(lambda listing=listing: cluster.exec(member, "sh", "-c", listing))
 
         cluster.change(config=config(cluster, "# during a repair"))
         cluster.until(lambda status: any(wait.forcible and member in wait.reasons[0] for wait in status.waiting))

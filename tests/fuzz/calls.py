@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from tests.api.harness import Person, database
 from tests.config.archives import zipped
-from tests.fuzz.world import COPY, IDLE
+from tests.fuzz.world import COPY, IDLE, JOB
 
 NO_BODY = object()
 
@@ -44,6 +44,7 @@ def sample(world, operation):
         "/databases": "db",
         "/clusters": "scratch" if id_ in ("putCluster", "patchCluster") else "cache",
         "/backups": "complete" if id_ == "restoreBackup" else "pending",
+        "/jobs": "new" if id_ == "putJob" else "waiting",
         "/engines": "redis",
         "/sites": world.site if id_ == "getSite" else name,
         "/groups": name,
@@ -69,6 +70,7 @@ def sample(world, operation):
         "putSite": {"kubeconfig": "token"},
         "putCluster": {"kind": "RedisCluster", "spec": {}},
         "patchCluster": {"spec": {}},
+        "putJob": JOB,
         "restoreBackup": COPY,
         "putBackupLocation": {"bucket": "fuzz", "accessKey": "fuzz", "secretKey": "fuzz"},
         "createDatabase": database(name, "new", **IDLE),

@@ -25,6 +25,7 @@ NEVER_SUCCEED = {
     "putSite": "it takes a second kube-apiserver",
     "deleteSite": "it takes a second site",
     "getLogs": "no container runs",
+    "getJobLogs": "no container runs",
     "updateCluster": "no update waits",
     "forceMember": "no step waits",
 }

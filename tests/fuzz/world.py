@@ -14,6 +14,7 @@ from tests.support.waiting import eventually
 # No volume comes of a class that does not exist, so its one pod is never started.
 IDLE = {"engine": "redis", "replicas": 1, "storageClass": "absent"}
 COPY = {"name": "copy"}
+JOB = {"kind": "SparkJob", "spec": {"cluster": "absent", "application": "a.py", "files": {"a.py": ""}}}
 
 
 class World:
@@ -26,7 +27,7 @@ class World:
 
     def build(self):
         client, name = self.client, self.name
-        eventually(lambda: all(client.get(f"/engines/{engine}").is_success for engine in ("redis", "kafka")))
+        eventually(lambda: all(client.get(f"/engines/{engine}").is_success for engine in ("redis", "kafka", "spark")))
         self.site = ok(client.put(self.path, json={}), 201)["site"]
         ok(client.put(f"{self.path}-empty", json={}), 201)
         ok(client.post("/databases", json=database(name, "db", **IDLE)), 201)
@@ -35,6 +36,7 @@ class World:
         ok(client.put(f"{self.path}/grants/users/{self.user}", json={"level": "viewer"}), 201)
         self.token = ok(client.post("/tokens", json={"name": "spare"}))["id"]
         self.silence = ok(client.post("/silences", json={"project": name, "duration": "1h", "reason": "fuzz"}))["id"]
+        ok(client.put(f"{self.path}/jobs/waiting", json=JOB), 201)
         self._leave_volume()
         Cluster(client, name, "kafka").create("KafkaCluster", paused=True)
         Cluster(client, name, "scratch").create(paused=True)

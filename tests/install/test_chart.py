@@ -123,12 +123,13 @@ def test_a_part_can_be_placed_apart_from_the_others(most):
     assert pod(most, "watchdog")["spec"]["nodeSelector"] == {"pool": "system"}
 
 
-def test_an_operator_has_rights_to_its_own_kind_alone(most):
+def test_an_operator_has_rights_to_its_own_kind_and_those_that_it_runs_on_alone(most):
     plurals = {engine.definition.plural for engine in engines().values()}
     for name, engine in engines().items():
         rules = most["ClusterRole", f"moorage-operator-{name}"]["rules"]
         resources = {resource.partition("/")[0] for rule in rules for resource in rule["resources"]}
-        assert resources & {*plurals, "*", "leases"} == {engine.definition.plural}
+        providers = {engines()[each.engine].definition.plural for each in engine.definition.dependencies}
+        assert resources & {*plurals, "*", "leases"} == {engine.definition.plural, *providers}
         assert ("databases" in resources) == bool(engine.definition.database)
 
 

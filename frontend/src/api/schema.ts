@@ -3682,7 +3682,8 @@ export interface components {
             /**
              * @default {
              *       "blockers": [],
-             *       "warnings": []
+             *       "warnings": [],
+             *       "idle": false
              *     }
              */
             canStop: components["schemas"]["Verdict"];
@@ -4665,6 +4666,14 @@ export interface components {
              * @default false
              */
             advertises: boolean;
+            /**
+             * Steadyaddress
+             * @description Whether each member has a Service of its own name, for an engine that resolves its peers' names only once.
+             *
+             *     That name, without a domain, leads other pods to an address that never changes, and the member itself to its pod.
+             * @default false
+             */
+            steadyAddress: boolean;
             /**
              * Heapshare
              * @description How much of its memory a member gets as @@{member.heapBytes}.
@@ -5945,6 +5954,17 @@ export interface components {
              * @description Why the cluster would not get over the loss of this member's volume. No force overrides it.
              */
             noRebuild: string | null;
+            /**
+             * Duty
+             * @description What it has to hand over before it stops, although it does not lead.
+             */
+            duty: string | null;
+            /**
+             * Idle
+             * @description Its restart disturbs nothing, so a rollout neither prepares the engine for it nor waits for it to serve first.
+             * @default false
+             */
+            idle: boolean;
         };
         /** Version */
         Version: {

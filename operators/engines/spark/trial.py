@@ -29,7 +29,7 @@ TRIAL = Trial(
     client=None,
     works=_works,
     file="spark-defaults.conf",
-    harmless_line="spark.ui.xXSSProtection=0",
+    harmless_line="spark.ui.xXssProtection=0",
     took_effect=lambda host, connection: _state(host, connection).headers["X-XSS-Protection"] == "0",
     fatal_line="spark.network.timeout=soon",
     logs_in=_logs_in,

@@ -74,6 +74,426 @@ leases:
   - create
   - update
 operators:
+  clickhouse:
+  - apiGroups:
+    - moorage.io
+    resources:
+    - clickhouseclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - clickhouseclusters/status
+    - members/status
+    - backups/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resources:
+    - members
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - backups
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - clickhouse
+    resources:
+    - engines
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  - apiGroups:
+    - ''
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    - secrets
+    - configmaps
+    - serviceaccounts
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ''
+    resources:
+    - pods/exec
+    verbs:
+    - get
+    - create
+  - apiGroups:
+    - ''
+    resources:
+    - nodes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ''
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - roles
+    - rolebindings
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - zookeeperclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  flink:
+  - apiGroups:
+    - moorage.io
+    resources:
+    - flinkclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - flinkclusters/status
+    - members/status
+    - backups/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resources:
+    - members
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - backups
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - flink
+    resources:
+    - engines
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  - apiGroups:
+    - ''
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    - secrets
+    - configmaps
+    - serviceaccounts
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ''
+    resources:
+    - pods/exec
+    verbs:
+    - get
+    - create
+  - apiGroups:
+    - ''
+    resources:
+    - nodes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ''
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - roles
+    - rolebindings
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - zookeeperclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  hdfs:
+  - apiGroups:
+    - moorage.io
+    resources:
+    - hdfsclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - hdfsclusters/status
+    - members/status
+    - backups/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resources:
+    - members
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - backups
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - hdfs
+    resources:
+    - engines
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  - apiGroups:
+    - ''
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    - secrets
+    - configmaps
+    - serviceaccounts
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ''
+    resources:
+    - pods/exec
+    verbs:
+    - get
+    - create
+  - apiGroups:
+    - ''
+    resources:
+    - nodes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ''
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - roles
+    - rolebindings
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - zookeeperclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
   kafka:
   - apiGroups:
     - moorage.io
@@ -668,6 +1088,155 @@ operators:
     verbs:
     - create
     - delete
+  spark:
+  - apiGroups:
+    - moorage.io
+    resources:
+    - sparkclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - sparkclusters/status
+    - members/status
+    - backups/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resources:
+    - members
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - backups
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - spark
+    resources:
+    - engines
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  - apiGroups:
+    - ''
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    - secrets
+    - configmaps
+    - serviceaccounts
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ''
+    resources:
+    - pods/exec
+    verbs:
+    - get
+    - create
+  - apiGroups:
+    - ''
+    resources:
+    - nodes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ''
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - roles
+    - rolebindings
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - sparkjobs
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - sparkjobs/status
+    verbs:
+    - update
+  - apiGroups:
+    - ''
+    resources:
+    - pods/log
+    verbs:
+    - get
   zookeeper:
   - apiGroups:
     - moorage.io

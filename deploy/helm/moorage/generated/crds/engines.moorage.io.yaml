@@ -198,6 +198,32 @@ spec:
               jobKind:
                 description: The kind of the jobs that its clusters run.
                 type: string
+              jobResources:
+                description: Of a job's driver, where its spec leaves them unset.
+                properties:
+                  limits:
+                    properties:
+                      cpu:
+                        minimum: 1
+                        pattern: ^(0*[1-9][0-9]{0,14}(\.[0-9]{1,3})?|0*\.([1-9][0-9]{0,2}|0[1-9][0-9]?|00[1-9]))m?$
+                        x-kubernetes-int-or-string: true
+                      memory:
+                        minimum: 1
+                        pattern: ^(0*[1-9][0-9]{0,14}(\.[0-9]{1,3})?|0*\.([1-9][0-9]{0,2}|0[1-9][0-9]?|00[1-9]))([kMGTP]|[KMGTP]i)?$
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  requests:
+                    properties:
+                      cpu:
+                        minimum: 1
+                        pattern: ^(0*[1-9][0-9]{0,14}(\.[0-9]{1,3})?|0*\.([1-9][0-9]{0,2}|0[1-9][0-9]?|00[1-9]))m?$
+                        x-kubernetes-int-or-string: true
+                      memory:
+                        minimum: 1
+                        pattern: ^(0*[1-9][0-9]{0,14}(\.[0-9]{1,3})?|0*\.([1-9][0-9]{0,2}|0[1-9][0-9]?|00[1-9]))([kMGTP]|[KMGTP]i)?$
+                        x-kubernetes-int-or-string: true
+                    type: object
+                type: object
               jobSchema:
                 description: The same for its kind of job.
                 type: object
@@ -287,6 +313,12 @@ spec:
                               x-kubernetes-int-or-string: true
                           type: object
                       type: object
+                    steadyAddress:
+                      description: |-
+                        Whether each member has a Service of its own name, for an engine that resolves its peers' names only once.
+
+                        That name, without a domain, leads other pods to an address that never changes, and the member itself to its pod.
+                      type: boolean
                     storage:
                       type: string
                     strategy:
@@ -352,6 +384,9 @@ spec:
                       - properties
                       - postgres
                       - mysql
+                      - hadoop
+                      - clickhouse
+                      - yaml
                       type: string
                     owned:
                       items:

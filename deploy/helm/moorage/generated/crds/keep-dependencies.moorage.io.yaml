@@ -14,10 +14,14 @@ spec:
       operations:
       - DELETE
       resources:
+      - clickhouseclusters
+      - flinkclusters
+      - hdfsclusters
       - kafkaclusters
       - mysqlclusters
       - postgresclusters
       - redisclusters
+      - sparkclusters
       - zookeeperclusters
   validations:
   - expression: size(oldObject.?status.?dependents.orValue([])) == 0 || has(namespaceObject.metadata.deletionTimestamp)

@@ -590,6 +590,13 @@ spec:
                           items:
                             type: string
                           type: array
+                        duty:
+                          description: What it has to hand over before it stops, although it does not lead.
+                          type: string
+                        idle:
+                          description: Its restart disturbs nothing, so a rollout neither prepares the engine for it nor waits
+                            for it to serve first.
+                          type: boolean
                         noRebuild:
                           description: Why the cluster would not get over the loss of this member's volume. No force overrides
                             it.

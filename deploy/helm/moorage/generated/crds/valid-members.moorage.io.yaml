@@ -15,10 +15,14 @@ spec:
       - CREATE
       - UPDATE
       resources:
+      - clickhouseclusters
+      - flinkclusters
+      - hdfsclusters
       - kafkaclusters
       - mysqlclusters
       - postgresclusters
       - redisclusters
+      - sparkclusters
       - zookeeperclusters
   validations:
   - expression: object.spec.?members.orValue({}).all(name, name.startsWith(object.metadata.name + '-'))

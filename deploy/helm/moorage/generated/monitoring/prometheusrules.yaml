@@ -172,6 +172,134 @@ spec:
       labels:
         platform: moorage
         severity: none
+  - name: moorage-clickhouse
+    rules:
+    - alert: ClickHouseReadOnly
+      annotations:
+        description: It has no session with ZooKeeper, or its state there is gone. Look at that cluster first.
+        summary: Replicated tables on {{ $labels.member }} in {{ $labels.project }} take no writes.
+      expr: max by (project, cluster, member) (last_over_time(moorage_clickhouse_read_only_tables[1m])) > 0
+      for: 3m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: ClickHouseReplicationLag
+      annotations:
+        description: Its clients read old data. system.replication_queue says what it cannot fetch.
+        summary: '{{ $labels.member }} in {{ $labels.project }} is more than five minutes behind its shard.'
+      expr: |
+        max by (project, cluster, member) (last_over_time(moorage_clickhouse_lag_seconds[1m])) > 300
+        unless on (project, cluster, member) last_over_time(moorage_clickhouse_read_only_tables[1m]) > 0
+      for: 10m
+      labels:
+        platform: moorage
+        severity: warning
+    - alert: ClickHouseTooManyParts
+      annotations:
+        description: Merges do not keep up, and inserts will be refused. Insert larger batches, less often.
+        summary: A partition on {{ $labels.member }} in {{ $labels.project }} has more than 150 parts.
+      expr: max by (project, cluster, member) (clickhouse_most_parts_in_a_partition{engine="clickhouse"}) > 150
+      for: 10m
+      labels:
+        platform: moorage
+        severity: warning
+    - alert: ClickHouseUnsentRows
+      annotations:
+        description: They are only on its volume, and no query sees them. Its log says what the other shard answers.
+        summary: '{{ $labels.member }} in {{ $labels.project }} holds rows that it cannot pass on to their shard.'
+      expr: max by (project, cluster, member) (min_over_time(clickhouse_unsent_batches{engine="clickhouse"}[5m])) > 100
+      for: 10m
+      labels:
+        platform: moorage
+        severity: warning
+  - name: moorage-flink
+    rules:
+    - alert: FlinkJobDown
+      annotations:
+        description: It has failed, cannot start, or keeps restarting. The cluster's page says which.
+        summary: The job of {{ $labels.cluster }} in {{ $labels.project }} is not running.
+      expr: max by (project, cluster) (avg_over_time(moorage_flink_job_down[10m])) > 0.5
+      for: 10m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: FlinkNoJobManager
+      annotations:
+        description: It needs a JobManager, its ZooKeeper, and the project's backup location.
+        summary: '{{ $labels.cluster }} in {{ $labels.project }} has no leading JobManager, so no job runs.'
+      expr: |
+        max by (project, cluster, engine) (last_over_time(moorage_member_leader{engine="flink"}[1m])) == 0
+        and on (project, cluster) last_over_time(moorage_member_down{engine="flink"}[1m]) == 1
+      for: 3m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: FlinkCheckpointsStale
+      annotations:
+        description: A failure would repeat all of that time. Look at its back pressure, and at the backup location.
+        summary: The job of {{ $labels.cluster }} in {{ $labels.project }} has had no checkpoint for an hour.
+      expr: |
+        max by (project, cluster) (last_over_time(moorage_flink_checkpoint_age_seconds[1m])) > 3600
+        unless on (project, cluster) last_over_time(moorage_flink_job_down[1m]) == 1
+      for: 5m
+      labels:
+        platform: moorage
+        severity: warning
+  - name: moorage-hdfs
+    rules:
+    - alert: HdfsNoActiveNameNode
+      annotations:
+        description: It needs a NameNode, two JournalNodes and its ZooKeeper. The members' pages say which is down.
+        summary: '{{ $labels.cluster }} in {{ $labels.project }} has no active NameNode, and serves no client.'
+      expr: |
+        max by (project, cluster, engine) (last_over_time(moorage_member_leader{engine="hdfs"}[1m])) == 0
+        and on (project, cluster) last_over_time(moorage_member_down{engine="hdfs"}[1m]) == 1
+      for: 2m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: HdfsMissingBlocks
+      annotations:
+        description: Bring the DataNodes that are down back, with their volumes. `hdfs fsck / -list-corruptfileblocks` names
+          the files.
+        summary: '{{ $labels.cluster }} in {{ $labels.project }} has blocks of which no copy can be read.'
+      expr: max by (project, cluster) (last_over_time(moorage_hdfs_missing_blocks[1m])) > 0
+      for: 2m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: HdfsBlocksShortOfCopies
+      annotations:
+        description: There may be too few DataNodes for the files' replication, or too little room on them.
+        summary: Blocks of {{ $labels.cluster }} in {{ $labels.project }} have been short of copies for an hour.
+      expr: |
+        max by (project, cluster) (last_over_time(moorage_hdfs_short_blocks[1m])) > 0
+        unless on (project, cluster) last_over_time(moorage_member_held{engine="hdfs"}[1m]) == 1
+      for: 1h
+      labels:
+        platform: moorage
+        severity: warning
+    - alert: HdfsJournalAtRisk
+      annotations:
+        description: Bring this member back before anything else is done to the cluster or its nodes.
+        summary: With {{ $labels.member }} in {{ $labels.project }} down, the loss of another JournalNode stops HDFS.
+      expr: |
+        moorage:member_missing{engine="hdfs"}
+        and on (project, cluster, member) moorage:member_serving{pool="journalnode"}
+      for: 3m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: HdfsCheckpointsBehind
+      annotations:
+        description: The journal grows, and a NameNode will be slow to start. The standby writes the checkpoints; look at
+          its log.
+        summary: '{{ $labels.cluster }} in {{ $labels.project }} has made over five million changes since its last checkpoint.'
+      expr: min by (project, cluster) (hdfs_transactions_since_checkpoint{engine="hdfs"} > 5000000)
+      for: 30m
+      labels:
+        platform: moorage
+        severity: warning
   - name: moorage-kafka
     rules:
     - expr: |
@@ -499,6 +627,29 @@ spec:
       expr: |
         max by (project, cluster, engine, member) (increase(redis_rejected_connections_total{engine="redis"}[5m])) > 0
       for: 1m
+      labels:
+        platform: moorage
+        severity: warning
+  - name: moorage-spark
+    rules:
+    - alert: SparkMasterDown
+      annotations:
+        description: No application can start, and those that run get no new executors. The member's page says why it is down.
+        summary: '{{ $labels.cluster }} in {{ $labels.project }} has no master.'
+      expr: |
+        moorage:member_missing{engine="spark"}
+        and on (project, cluster, member) moorage:member_serving{pool="master"}
+      for: 2m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: SparkApplicationsWaiting
+      annotations:
+        description: No worker has enough free cores and memory for them. Add workers, limit spark.cores.max of those that
+          run, or lower spark.executor.memory.
+        summary: Applications on {{ $labels.cluster }} in {{ $labels.project }} have been waiting for half an hour.
+      expr: max by (project, cluster) (last_over_time(moorage_spark_waiting_applications[1m])) > 0
+      for: 30m
       labels:
         platform: moorage
         severity: warning
