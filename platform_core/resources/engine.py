@@ -113,11 +113,8 @@ class Preset(Model):
     spec: dict[str, Any]
 
     @classmethod
-    def sized(
-        cls, name: str, description: str, *, replicas: int, cpu: str, memory: str, storage: str, **more: Any
-    ) -> Self:
-        resources = {"requests": {"cpu": cpu, "memory": memory}, "limits": {"memory": memory}}
-        spec = {"replicas": replicas, "storage": storage, "resources": resources, **more}
+    def sized(cls, name: str, description: str, *, replicas: int, cpu: str, memory: str, **more: Any) -> Self:
+        spec = {"replicas": replicas, "resources": Resources.of_memory(memory, cpu).wire(), **more}
         return cls(name=name, description=description, spec=spec)
 
 

@@ -289,7 +289,7 @@ def test_nothing_is_removed_while_a_majority_is_down(cluster):
 def test_a_rollout_survives_the_operator_being_killed_after_each_step(cluster, sandbox):
     with planned(cluster) as pods:
         cluster.change(config=config(cluster, "# with the operator dying"))
-        for count in (1, 2, 3):
+        for count in range(1, min(cluster.total, 3) + 1):
             eventually(lambda count=count: len(pods.restarted) >= count, timeout=cluster.patience)
             sandbox.crash("operator")
     assert len(pods.restarted) == cluster.total
@@ -333,7 +333,8 @@ def test_an_exposed_cluster_serves_its_data_at_each_outside_address(cluster):
     with planned(cluster):
         cluster.change(expose={"type": "NodePort"})
     inside, older = cluster.connection(), cluster.load.acknowledged[-1]
-    for number, address in enumerate(cluster.until(lambda status: len(status.external) == 3).external):
+    status = cluster.until(lambda status: len(status.external) == min(cluster.total, 3))
+    for number, address in enumerate(status.external):
         host, port = address.split(":")
         uri = inside["uri"].replace(f"{inside['host']}:{inside['port']}", address)
         assert address in uri

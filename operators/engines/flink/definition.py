@@ -102,10 +102,8 @@ _RULES = FileRules(
 )
 
 
-def _preset(name: str, description: str, replicas: int, cpu: str, memory: str, jobmanager: str) -> Preset:
-    pools = {JOBMANAGER: {"resources": Resources.of_memory(jobmanager).wire()}}
-    spec = {"replicas": replicas, "resources": Resources.of_memory(memory, cpu).wire(), "pools": pools}
-    return Preset(name=name, description=description, spec=spec)
+def _jobmanager(memory: str) -> dict[str, object]:
+    return {JOBMANAGER: {"resources": Resources.of_memory(memory).wire()}}
 
 
 DEFINITION = EngineDefinition(
@@ -144,9 +142,11 @@ DEFINITION = EngineDefinition(
     rules=[_RULES],
     placeholders={"flink.folder": "The cluster's folder in the project's backup location."},
     presets=[
-        _preset("small", "For trying things.", 2, "50m", "1280Mi", jobmanager="1280Mi"),
-        _preset("medium", "6 cores.", 3, "2", "8Gi", jobmanager="2Gi"),
-        _preset("large", "32 cores.", 8, "4", "16Gi", jobmanager="4Gi"),
+        Preset.sized(
+            "small", "For trying things.", replicas=2, cpu="50m", memory="1280Mi", pools=_jobmanager("1280Mi")
+        ),
+        Preset.sized("medium", "6 cores.", replicas=3, cpu="2", memory="8Gi", pools=_jobmanager("2Gi")),
+        Preset.sized("large", "32 cores.", replicas=8, cpu="4", memory="16Gi", pools=_jobmanager("4Gi")),
     ],
     columns=[
         Column(metric="slots", title="Slots", description="Those that the TaskManager offers."),

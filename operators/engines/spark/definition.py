@@ -87,11 +87,8 @@ _RULES = FileRules(
 )
 
 
-def _preset(name: str, description: str, replicas: int, cpu: str, memory: str, master: str) -> Preset:
-    resources = Resources.of_memory(memory, cpu).wire()
-    pools = {MASTER: {"resources": Resources.of_memory(master).wire()}}
-    spec = {"replicas": replicas, "resources": resources, "pools": pools}
-    return Preset(name=name, description=description, spec=spec)
+def _master(memory: str) -> dict[str, object]:
+    return {MASTER: {"resources": Resources.of_memory(memory).wire()}}
 
 
 DEFINITION = EngineDefinition(
@@ -132,9 +129,9 @@ DEFINITION = EngineDefinition(
         "worker.executorMiB": "The memory that the smallest worker offers to executors.",
     },
     presets=[
-        _preset("small", "For trying things.", 2, "50m", "1536Mi", master="512Mi"),
-        _preset("medium", "12 cores.", 3, "4", "16Gi", master="1Gi"),
-        _preset("large", "64 cores.", 8, "8", "32Gi", master="2Gi"),
+        Preset.sized("small", "For trying things.", replicas=2, cpu="50m", memory="1536Mi", pools=_master("512Mi")),
+        Preset.sized("medium", "12 cores.", replicas=3, cpu="4", memory="16Gi", pools=_master("1Gi")),
+        Preset.sized("large", "64 cores.", replicas=8, cpu="8", memory="32Gi", pools=_master("2Gi")),
     ],
     columns=[
         Column(metric="cores", title="Cores", description="The cores that the worker offers."),
