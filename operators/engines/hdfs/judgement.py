@@ -185,7 +185,9 @@ def _datanode_can_stop(seen: HdfsSurvey, member: MemberStatus, others: Sequence[
     if node and node.state is AdminState.DECOMMISSIONED and node.live:
         return Verdict()
 
-    down = [other.name for other in others if not other.serving and _counts(seen.datanode(other.name))]
+    # One that is down holds the rest up until its copies have been replaced.
+    unreplaced = (other for other in others if truth.short_blocks or _counts(seen.datanode(other.name)))
+    down = [other.name for other in unreplaced if not other.serving]
     blockers = [f"with {', '.join(down)} down, blocks could go missing"] if down else []
     if truth.hidden_datanodes:
         blockers.append("the NameNode still counts the copies on a volume that was replaced")

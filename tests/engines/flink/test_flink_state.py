@@ -137,6 +137,28 @@ def test_a_job_that_cannot_start_says_why_and_the_correction_resumes_the_count(c
     assert cluster.counts.rising("fourth")[0] == cluster.counts.of("third")[-1] + 1
 
 
+def test_a_jar_from_the_bucket_takes_the_count_over_and_runs_while_a_canary_waits(cluster):
+    """Flink's own runner of SQL scripts stands in for a user's jar."""
+    jar, member = "/opt/engine/opt/flink-sql-gateway.jar", cluster.leader()
+    upload = f"from platform_agent.backups.bucket import *; b = Bucket(); b.run('copyto', '{jar}', b.remote('a.jar'))"
+    cluster.exec(member, "python3", "-c", upload)
+    declaration = f"""
+        name=counter
+        jar=a.jar
+        jar.sha256={cluster.exec(member, "sha256sum", jar).split()[0]}
+        class=org.apache.flink.table.runtime.application.SqlDriver
+        arguments=--scriptUri 'file:///config/job.sql'
+    """
+    files = {"job.properties": declaration, "job.sql": COUNTER.replace("first", "fifth")}
+    cluster.change(config={"files": files}, rollout={"maxUpdated": 2})
+    cluster.until(lambda status: "canary" in status.message and status.engine_state["step"] == "Running")
+    cluster.counts.rising("fifth")
+    cluster.change(rollout=None)
+    job(cluster)
+    counted = cluster.counts.of("fourth") + cluster.counts.rising("fifth")
+    assert counted == list(range(counted[0], counted[-1] + 1))
+
+
 def test_a_suspended_job_stays_stopped_and_resumes_where_it_was(cluster):
     with PodWatch(cluster) as pods:
         cluster.change(suspended=True)
@@ -144,5 +166,5 @@ def test_a_suspended_job_stays_stopped_and_resumes_where_it_was(cluster):
         cluster.change(suspended=None)
         cluster.until(lambda status: status.jobs[0].state == "Running")
         job(cluster)
-    counted = cluster.counts.rising("fourth")
+    counted = cluster.counts.rising("fifth")
     assert (pods.restarted, counted) == ([], list(range(counted[0], counted[-1] + 1)))

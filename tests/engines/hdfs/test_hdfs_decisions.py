@@ -60,6 +60,10 @@ def test_no_datanode_stops_while_the_namenode_counts_on_one_that_is_down(other, 
     assert look(other, down=[D1])[1][D0].blockers == [f"with {D1} down, blocks could go missing"] * blocked
 
 
+def test_a_dead_datanode_holds_the_others_up_until_its_copies_are_replaced():
+    assert D1 in look(node(D1, live=False), down=[D1], short_blocks=1)[1][D0].blockers[0]
+
+
 def test_a_datanode_that_is_being_decommissioned_is_neither_stopped_nor_rebuilt():
     verdict = look(node(D2, state=AdminState.DECOMMISSIONING), leaving=[D2])[1][D2]
     assert (verdict.blockers, verdict.drain_blockers) == ([f"{D2} is still passing its blocks on"], [])

@@ -143,6 +143,13 @@ def test_a_job_runs_once_whatever_is_repeated_and_its_arguments_stay_text(cluste
     assert job.ended() == ended
 
 
+def test_a_jars_main_class_runs(cluster, admin):
+    jar = cluster.exec(cluster.member(0), "sh", "-c", "ls /opt/engine/jars/hadoop-client-api-*").strip()
+    job = Job(admin, cluster, "jar", "", files={}, application=jar, mainClass="org.apache.hadoop.util.VersionInfo")
+    assert job.ended()["phase"] == "Succeeded"
+    assert "Hadoop 3." in job.log()
+
+
 def test_a_failed_job_keeps_its_cause_and_no_password(cluster, admin):
     program = "print(open('/config/spark-defaults.conf').read()); raise SystemExit('the input is missing')"
     job = Job(admin, cluster, "failing", program)
