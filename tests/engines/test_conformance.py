@@ -73,13 +73,17 @@ def ordinary(cluster):
 
 
 @contextlib.contextmanager
-def planned(cluster):
+def planned(cluster, held=None):
+    """A member that is `held` down counts in its own pool. Other pools have their own redundancy."""
     cluster.load.longest_gap = 0
     with PodWatch(cluster) as pods, CopyWatch(cluster):
         yield pods
         cluster.ready()
         assert cluster.load.lost() == set()
-    assert len(pods.most_down) <= max([cluster.trial.may_be_down(3), *map(cluster.sizes.get, together(cluster))])
+    allowed = max([cluster.trial.may_be_down(3), *map(cluster.sizes.get, together(cluster))])
+    for down in pods.downs:
+        alone = held and sum(name.startswith(held.rpartition("-")[0]) for name in down) == 1
+        assert len(down - {held} if alone else down) <= allowed, down
     print(f"longest write gap: {cluster.load.longest_gap:.1f} s")
 
 
@@ -193,7 +197,7 @@ def test_a_stopped_leader_keeps_its_volume_and_a_second_stop_is_refused(cluster)
 
 def test_a_member_in_debug_mode_has_its_files_and_holds_a_rollout_up(cluster):
     member = ordinary(cluster)
-    with planned(cluster):
+    with planned(cluster, held=member):
         cluster.change_member(member, state="Debug")
         uid = cluster.until(lambda status: "debug mode" in status.member(member).message).member(member).pod_uid
         for folder in ["/config", *cluster.definition.main_pool.volumes.values()]:

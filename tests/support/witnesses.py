@@ -166,7 +166,8 @@ class PodWatch(threading.Thread):
         self.came_up = []
         self.crashes = set()
         """Each member of which a container was restarted in place."""
-        self.most_down = set()
+        self.downs = [set()]
+        """Who was down, after each change."""
         self.fewest_up = sum(self._up.values())
 
     def __enter__(self):
@@ -177,6 +178,10 @@ class PodWatch(threading.Thread):
         self._ended = True
         self.join()
         assert self._complete, "the watch broke off, so it proves nothing"
+
+    @property
+    def most_down(self):
+        return max(self.downs, key=len)
 
     @property
     def restarted(self):
@@ -214,7 +219,7 @@ class PodWatch(threading.Thread):
             self.crashes.add(name)
         if up or name in self._up:  # A new member is not down before it has first been up.
             self._up[name] = up
-        self.most_down = max(self.most_down, {name for name, up in self._up.items() if not up}, key=len)
+        self.downs.append({name for name, up in self._up.items() if not up})
         self.fewest_up = min(self.fewest_up, sum(self._up.values()))
 
 

@@ -6,6 +6,7 @@ import httpx
 import pytest
 from kazoo.client import KazooClient
 
+from operators.engines.clickhouse.judgement import CURRENT_SECONDS
 from operators.engines.clickhouse.snippets import SNIPPETS
 from operators.engines.clickhouse.trial import Client
 from tests.support.waiting import eventually
@@ -81,7 +82,8 @@ def test_a_replica_stops_only_while_another_is_current_and_gets_what_it_missed(c
     first, second = cluster.member(2), cluster.member(3)
     ask(cluster, 3, "SYSTEM STOP FETCHES default.events_local")
     ask(cluster, 2, "INSERT INTO events_local VALUES (now(), 1)")
-    cluster.until(lambda status: status.member(first).can_stop.blockers)
+    delay = "SELECT absolute_delay FROM system.replicas WHERE table = 'events_local'"
+    eventually(lambda: CURRENT_SECONDS < int(ask(cluster, 3, delay)) < 3600)
     cluster.change_member(first, state="Stopped")
     status = cluster.until(lambda status: status.waiting)
     assert status.waiting[0].reasons == [f"no other replica of shard 2 is current: {second} is behind"]
