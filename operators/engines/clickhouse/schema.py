@@ -39,9 +39,9 @@ class Schema:
             ((statement,),) = await donor.run(f"SHOW CREATE DATABASE {sql.name(database)}")
             await self.run(statement)
         own, wanted = await self.tables(), await donor.tables()
-        if not twin and (table := counted_twice(wanted)):
+        if not twin and (doubled := counted_twice(wanted)):
             raise EngineError(
-                f"{table} has no {{shard}} in its path in ZooKeeper, so a new shard would hold the same rows, and its"
+                f"{doubled} has no {{shard}} in its path in ZooKeeper, so a new shard would hold the same rows, and its"
                 " Distributed table would count them twice; make it anew with {shard}, or set replicas back"
             )
         missing = {table: statement for table, statement in wanted.items() if table not in own}
