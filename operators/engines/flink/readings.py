@@ -95,8 +95,8 @@ class Api:
         }
         declared = jobs.pop(run, None)
         # The list leaves out a job that is slow to answer. Only this says that Flink does not know one.
-        if expected and not declared and (known := await self.call("GET", f"/jobs/{run}/status")):
-            declared = Job(run, "", known["status"])
+        if expected and not declared and (known := await self.call("GET", f"/jobs/{run}")):
+            declared = Job(run, known["name"], known["state"], known.get("job-type") == "BATCH")
         taskmanagers = {
             each["id"]: TaskManager(each["path"], each["slotsNumber"], each["freeSlots"])
             for each in (await self.call("GET", "/taskmanagers"))["taskmanagers"]

@@ -125,7 +125,8 @@ def test_a_shard_that_holds_data_is_not_removed_until_it_is_empty(cluster, admin
     cluster.change(replicas=2)
     refused_for("default.events_local")
     counts(cluster, "events", [2001] * 4)
-    leader = next(n for n in (2, 3) if ask(cluster, n, "SELECT is_leader FROM system.replicas") == "1")
+    leads = "SELECT is_leader FROM system.replicas WHERE table = 'events_local'"
+    leader = next(n for n in (2, 3) if ask(cluster, n, leads) == "1")
     ask(cluster, leader, "TRUNCATE TABLE events_local")
     refused_for("it's ` odd.notes")
     ask(cluster, 3, f"TRUNCATE TABLE {ODD_NAME}.notes")
