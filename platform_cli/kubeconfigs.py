@@ -11,6 +11,7 @@ from platform_api.rbac import RULES as API_RULES
 from platform_cli.failures import fail
 from platform_core.kube.kinds import Json
 from platform_core.kube.lease import flow_schema
+from platform_core.resources.foreign import foreign_rights
 from watchdog.rbac import LEASE_RULES, WATCH_RULES
 
 Rules = Sequence[Mapping[str, object]]
@@ -71,6 +72,7 @@ def _identity(part: str, namespace: str) -> list[Json]:
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": within},
         {"apiVersion": "v1", "kind": "Secret", "type": "kubernetes.io/service-account-token", "metadata": token},
         *grant("ClusterRole", {"name": name}, PARTS[part]),
+        *foreign_rights(part, name, namespace),
         *([] if part == "api" else grant("Role", within, LEASE_RULES)),
     ]
 

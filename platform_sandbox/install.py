@@ -82,12 +82,14 @@ def operator(state: State) -> None:
 
 def _give_identity(state: State, part: str, rules: Sequence[Mapping[str, object]], *, leases: bool) -> None:
     from platform_core.kube.lease import flow_schema
+    from platform_core.resources.foreign import foreign_rights
 
     name = f"moorage-{part}"
     objects: list[Json] = [
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": name, "namespace": NAMESPACE}}
     ]
     objects += _grant("ClusterRole", {"name": name}, rules)
+    objects += foreign_rights(part, name, NAMESPACE)
     if leases:
         objects += _grant("Role", {"name": name, "namespace": NAMESPACE}, LEASE_RULES)
         objects.append(flow_schema(NAMESPACE))

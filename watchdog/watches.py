@@ -14,6 +14,7 @@ from platform_core.resources import names
 from watchdog import rows
 from watchdog.backlog import Backlog
 from watchdog.deeds import AUDITED
+from watchdog.foreign import REGISTRATIONS, ForeignKinds, ProjectNames
 from watchdog.head_start import HeadStart
 from watchdog.rows import Row, Source
 from watchdog.timeline import Timeline
@@ -22,8 +23,12 @@ from watchdog.writer import Held
 
 log = structlog.get_logger()
 
-_ALWAYS = (rows.PROJECTS, rows.NODES, rows.VOLUMES, rows.REVISIONS, rows.BACKUPS, rows.DATABASES)
-_SUBJECTS = (Category.CLUSTER, Category.POD, Category.VOLUME)
+_ALWAYS = (
+    *(rows.NODES, rows.VOLUMES, rows.REVISIONS, rows.BACKUPS, rows.DATABASES),
+    *rows.WORKLOADS,
+    *rows.WORKLOAD_PARTS,
+)
+_SUBJECTS = (Category.CLUSTER, Category.POD, Category.VOLUME, *rows.OF_WORKLOADS)
 
 
 class Watches:
@@ -48,6 +53,10 @@ class Watches:
                 self._tasks.create_task(pods.run(self._kube, rows.PODS, self._watch_seconds))
             self._start(rows.PODS, pods)
             self._follow(rows.ENGINES, self._follow_engine)
+            foreign = ForeignKinds(self._kube, self._backlog, self._held, self._witness, self._watch_seconds)
+            self._start(rows.PROJECTS, ProjectNames(foreign, self._differ(rows.PROJECTS)))
+            self._start(REGISTRATIONS, foreign)
+            self._tasks.create_task(foreign.run(), name="foreign kinds")
             for source in _ALWAYS:
                 self._follow(source)
             # Deleting an Engine stops no cluster, so a kind is followed for as long as any of it is mirrored.

@@ -11,6 +11,7 @@ from operators.runtime.manifests import definitions
 from operators.runtime.monitoring import manifests as monitoring
 from platform_api.settings import ApiSettings
 from platform_core.kube.lease import flow_schema
+from platform_core.resources.foreign import foreign_rights
 from tests.support.helm import PLATFORM, helm, render
 from watchdog.main import WatchdogSettings
 
@@ -133,6 +134,13 @@ def test_an_operator_has_rights_to_its_own_kind_and_those_that_it_runs_on_alone(
         assert ("databases" in resources) == bool(engine.definition.database)
 
 
+@pytest.mark.parametrize("part", ["api", "watchdog"])
+def test_rights_to_foreign_kinds_come_only_by_aggregation(most, part):
+    for wanted in foreign_rights(part, f"moorage-{part}", "platform"):
+        assert most[wanted["kind"], wanted["metadata"]["name"]] | {"metadata": wanted["metadata"]} == wanted
+    assert all("*" not in rule["apiGroups"] for rule in most["ClusterRole", f"moorage-{part}"]["rules"])
+
+
 def test_a_further_site_has_no_api_but_a_token_for_it_and_every_crd_whatever_its_engines():
     values = LEAST | {"site": "north", "api": {"enabled": False}, "admin": {}, "operator": {"engines": ["redis"]}}
     objects = render(PLATFORM, values=values | {"monitoring": {"enabled": True}})
@@ -143,6 +151,7 @@ def test_a_further_site_has_no_api_but_a_token_for_it_and_every_crd_whatever_its
         "MirrorStale"
     }
     assert {("Secret", "moorage-api-token"), ("ClusterRoleBinding", "moorage-api")} <= set(objects)
+    assert ("ClusterRoleBinding", "moorage-api-foreign") in objects
     assert environment(objects, "watchdog")["site"] == "north"
     for each in definitions():
         assert objects[each["kind"], each["metadata"]["name"]]["metadata"]["annotations"]["helm.sh/resource-policy"]

@@ -69,3 +69,26 @@ subjects:
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{/* Rights to foreign kinds. Kubernetes fills in the rules, from every ClusterRole that has the part's label. */}}
+{{- define "moorage.foreignRights" -}}
+{{- $name := include "moorage.name" . }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-foreign
+  labels: {{- include "moorage.partLabels" . | nindent 4 }}
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels: {moorage.io/aggregate-to-{{ .component }}: "true"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}-foreign
+  labels: {{- include "moorage.partLabels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}-foreign}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .root.Release.Namespace | quote }}}
+{{- end }}

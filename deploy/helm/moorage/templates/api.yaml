@@ -33,6 +33,7 @@
 }}
 {{- if $values.api.enabled }}
 {{- include "moorage.identity" $part }}
+{{- include "moorage.foreignRights" $part }}
 {{- include "moorage.deployment" $part }}
 ---
 apiVersion: v1
@@ -77,6 +78,7 @@ spec:
 {{- end }}
 {{- else if $values.watchdog.enabled }}
 {{- include "moorage.identity" $part }}
+{{- include "moorage.foreignRights" $part }}
 ---
 # Kubernetes fills in the token with which the API, on another site, comes here.
 apiVersion: v1

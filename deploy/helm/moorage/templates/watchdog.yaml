@@ -22,5 +22,6 @@
   "authorities" (dict "DATABASE_CA_FILE" "postgres" "REDIS_CA_FILE" "redis" "S3_CA_FILE" "s3")
 }}
 {{- include "moorage.identity" $part }}
+{{- include "moorage.foreignRights" $part }}
 {{- include "moorage.deployment" $part }}
 {{- end }}

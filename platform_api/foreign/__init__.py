@@ -1,0 +1,1 @@
+"""Other operators' kinds: their registrations, and their objects in projects."""
