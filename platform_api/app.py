@@ -24,6 +24,9 @@ from platform_api.engines import routes as engines
 from platform_api.events import routes as events
 from platform_api.files import archives
 from platform_api.files import routes as files
+from platform_api.foreign import kinds as foreign_kinds
+from platform_api.foreign import pods as foreign_pods
+from platform_api.foreign import routes as foreign
 from platform_api.jobs import logs as job_logs
 from platform_api.jobs import routes as jobs
 from platform_api.members import inside
@@ -45,6 +48,9 @@ from platform_api.volumes import routes as volumes
 from platform_api.web import problems, schema
 from platform_api.web.middleware import Envelope
 from platform_api.web.undeclared import refuse_undeclared
+from platform_api.workloads import deletion, file_routes, leftovers, pods, releases, tree_routes
+from platform_api.workloads import rollouts as workload_rollouts
+from platform_api.workloads import routes as workloads
 from platform_core.kube.kinds import Json
 
 PREFIX = "/api/v1"
@@ -63,6 +69,17 @@ FEATURES = (
     databases,
     jobs,
     job_logs,
+    workloads,
+    workload_rollouts,
+    releases,
+    pods,
+    file_routes,
+    tree_routes,
+    deletion,
+    leftovers,
+    foreign_kinds,
+    foreign,
+    foreign_pods,
     members,
     inside,
     commands,

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from platform_core.audit import workloads
 from platform_core.audit.deeds import Deed, DeedSource
 from platform_core.audit.jobs import for_the_trail
 from platform_core.audit.naming import name_of
@@ -14,11 +15,11 @@ from platform_core.kube import kinds
 from platform_core.kube.kinds import Json
 from platform_core.resources import names
 from platform_core.resources.requests import PREFIX, Action, Outcome, Request, read_requests
-from watchdog import authors
+from watchdog import authors, foreign_deeds
 from watchdog.authors import OURS, UNKNOWN, Manager, Path
 from watchdog.rows import Source
 
-AUDITED = (Category.CLUSTER, Category.DATABASE, Category.BACKUP, Category.JOB, Category.ENGINE)
+AUDITED = (Category.CLUSTER, Category.DATABASE, Category.BACKUP, Category.JOB, Category.WORKLOAD, Category.ENGINE)
 
 _SCHEDULE = ("spec", "backup")
 _CREATIONS: dict[str, Deed] = {
@@ -26,6 +27,9 @@ _CREATIONS: dict[str, Deed] = {
     Category.DATABASE: Deed.SET_DATABASE,
     Category.BACKUP: Deed.BACK_UP,
     Category.JOB: Deed.SUBMIT_JOB,
+    Category.WORKLOAD: Deed.CREATE_WORKLOAD,
+    Category.FOREIGN: Deed.CREATE_FOREIGN_OBJECT,
+    Category.FOREIGN_KIND: Deed.SET_FOREIGN_KIND,
 }
 
 
@@ -116,6 +120,11 @@ class Found:
             cluster, about = state.chosen["spec"].get("cluster"), {"job": state.name}
         elif state.category == Category.ENGINE:
             about = {"engine": state.name}
+        elif state.category == Category.WORKLOAD:
+            cluster, about = None, {"kind": state.kind, "workload": state.name}
+        elif state.category in foreign_deeds.CHANGES:
+            cluster, about = None, foreign_deeds.about(state.category, state.kind, state.name)
+        changes = [{"field": each.field, "before": each.before, "after": each.after} for each in self.changes]
         return {
             "once": once,
             "actor": self.actor,
@@ -123,7 +132,7 @@ class Found:
             "project": state.project,
             "cluster": cluster if state.project else None,
             "cluster_uid": state.cluster_uid,
-            "changes": [{"field": each.field, "before": each.before, "after": each.after} for each in self.changes],
+            "changes": foreign_deeds.told(state.category, changes),
             "detail": about | self.detail | ({} if live else {"late": True}),
             "unless": [asdict(excuse) for excuse in self.unless],
         }
@@ -168,6 +177,13 @@ def deletion(state: State) -> list[Found]:
     if state.category == Category.BACKUP and not state.chosen["spec"].get("discard"):
         asked = Excuse({"action": Deed.DELETE_BACKUP, "detail": {"backup": state.name}}, state.created)
         return [Found(UNKNOWN, Deed.DELETE_BACKUP, unless=[asked, with_project])]
+    # Kubernetes itself deletes a Job that has a time to live.
+    if state.category == Category.WORKLOAD and "ttlSecondsAfterFinished" not in state.chosen["spec"]:
+        asked = Excuse({"action": Deed.DELETE_WORKLOAD, "detail": {"workload": state.name}}, state.created)
+        return [Found(UNKNOWN, Deed.DELETE_WORKLOAD, unless=[asked, with_project])]
+    if deed := foreign_deeds.DELETIONS.get(state.category):
+        about = foreign_deeds.about(state.category, state.kind, state.name)
+        return [Found(UNKNOWN, deed, unless=[Excuse({"action": deed, "detail": about}, state.created), with_project])]
     return []
 
 
@@ -194,6 +210,15 @@ def _changed(old: State, seen: Sighting, changes: list[Change], *, live: bool) -
 
 
 def _excuses(old: State, change: Change) -> Iterator[Excuse]:
+    if deed := foreign_deeds.CHANGES.get(old.category):
+        about = foreign_deeds.about(old.category, old.kind, old.name)
+        listed_as: Json = {"field": change.field, **({"after": None} if change.after is None else {})}
+        yield Excuse({"action": deed, "detail": about, "changes": [listed_as]}, old.last_written)
+        return
+    if old.category == Category.WORKLOAD:
+        # The API's fields are not Kubernetes' own, so any of its writes to that generation will do.
+        yield Excuse({"source": DeedSource.MOORAGE, "detail": {"workload": old.name}}, old.created, old.generation)
+        return
     name = f"{change.field}.schedule" if change.path == _SCHEDULE else change.field
     # The API shows a field that went back to its default with that default.
     for side in ({"after": None}, {"before": change.before}):
@@ -226,6 +251,10 @@ def _name_request(key: str, value: str) -> tuple[Deed, Json]:
 
 
 def _name(state: State, changes: list[Change]) -> tuple[Deed, Json]:
+    if deed := foreign_deeds.CHANGES.get(state.category):
+        return deed, {}
+    if state.category == Category.WORKLOAD:
+        return Deed.SCALE if [each.field for each in changes] == ["spec.replicas"] else Deed.CHANGE_WORKLOAD, {}
     if state.category == Category.ENGINE:
         return Deed.CHANGE_ENGINE, {}
     if state.category == Category.DATABASE:
@@ -262,6 +291,10 @@ def _differences(path: Path, before: object, after: object) -> Iterator[Change]:
 
 def _shown(category: Category, spec: Json) -> Json:
     """As the API shows a spec in the trail: inline files by their digests, and no id of a rollout."""
+    if category in foreign_deeds.CHANGES:
+        return spec
+    if category is Category.WORKLOAD:
+        return workloads.for_the_trail(spec)
     if category is Category.ENGINE:
         return {key: spec[key] for key in ("paused", "images") if key in spec}
     if category is Category.JOB:

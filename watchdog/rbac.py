@@ -8,10 +8,15 @@ _FOLLOW = ["list", "watch"]
 WATCH_RULES: list[Json] = [
     {
         "apiGroups": [""],
-        "resources": ["events", "namespaces", "nodes", "persistentvolumeclaims", "pods"],
+        "resources": ["events", "namespaces", "nodes", "persistentvolumeclaims", "pods", "services"],
         "verbs": _FOLLOW,
     },
-    {"apiGroups": ["apps"], "resources": ["controllerrevisions"], "verbs": _FOLLOW},
+    {
+        "apiGroups": ["apps"],
+        "resources": ["controllerrevisions", "daemonsets", "deployments", "replicasets", "statefulsets"],
+        "verbs": _FOLLOW,
+    },
+    {"apiGroups": ["batch"], "resources": ["cronjobs", "jobs"], "verbs": _FOLLOW},
     # Any engine may be installed later, with a kind of its own.
     {"apiGroups": [names.GROUP], "resources": ["*"], "verbs": _FOLLOW},
     {"apiGroups": [names.GROUP], "resources": ["backups"], "verbs": ["create"]},

@@ -10,7 +10,7 @@ import orjson
 from platform_core.db.mirror import Category
 from platform_core.kube import kinds
 from platform_core.kube.kinds import Json, Kind
-from platform_core.resources import names
+from platform_core.resources import names, workload
 
 # Kubernetes bounds neither an Event's name nor its message, and a name that outgrows an index would fail its batch.
 MAX_NAME = 253
@@ -21,6 +21,7 @@ JOB_KIND = re.compile(r"[A-Z][A-Za-z0-9]*Job")
 
 HISTORY = (Category.REVISION, Category.EVENT)
 """These stay in the mirror after Kubernetes has dropped them, for as long as their cluster exists."""
+OF_WORKLOADS = (Category.WORKLOAD, Category.WORKLOAD_PART)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +49,10 @@ class Source:
     def body(self, obj: Json) -> Json:
         metadata = obj["metadata"]
         kept = _pick(metadata, "name", "namespace", "uid", "labels", "creationTimestamp", "deletionTimestamp")
-        if self.kind.group == names.GROUP:
+        of_a_workload = self.category in OF_WORKLOADS
+        if self.kind.group == names.GROUP or (of_a_workload and "generation" in metadata):
             kept["generation"] = metadata["generation"]
-        if self.category is Category.CLUSTER and (owners := metadata.get("ownerReferences")):
+        if (of_a_workload or self.category is Category.CLUSTER) and (owners := metadata.get("ownerReferences")):
             kept["ownerReferences"] = [_pick(owner, "apiVersion", "kind", "name", "uid") for owner in owners]
         if ours := {key: value for key, value in metadata.get("annotations", {}).items() if _OURS.match(key)}:
             kept["annotations"] = ours
@@ -59,8 +61,8 @@ class Source:
     def row(self, obj: Json) -> Row:
         metadata = obj["metadata"]
         own = metadata["uid"] if self.category is Category.CLUSTER else None
-        cluster_uid = own or metadata.get("labels", {}).get(names.CLUSTER_UID)
-        return self.row_of(self.body(obj), metadata["resourceVersion"], cluster_uid)
+        cluster_uid = own or workload.label(obj, workload.ID if self.category in OF_WORKLOADS else names.CLUSTER_UID)
+        return self.row_of(self.body(obj), metadata["resourceVersion"], cluster_uid or None)
 
     def row_of(self, body: Json, version: str, cluster_uid: str | None) -> Row:
         metadata = body["metadata"]
@@ -100,7 +102,9 @@ def _encoded(columns: Json, body: Json) -> tuple[int, bytes]:
     return digest, memoryview(without_nul(whole)).tobytes()
 
 
-_OURS = re.compile(rf"([a-z0-9.-]+\.)?{re.escape(names.GROUP)}/|volume\.kubernetes\.io/selected-node$")
+_OURS = re.compile(
+    rf"([a-z0-9.-]+\.)?{re.escape(names.GROUP)}/|volume\.kubernetes\.io/selected-node$|{re.escape(workload.REVISION)}$"
+)
 _ESCAPE = re.compile(rb"\\(?:(u0000)|.)")
 
 
@@ -186,6 +190,27 @@ def _event(event: Json) -> Json:
     }
 
 
+def _workload_pod(pod: Json) -> Json:
+    """With what a quota counts."""
+    kept = _pod(pod)
+    kept["spec"]["containers"] = [_pick(each, "name", "resources") for each in pod["spec"]["containers"]]
+    return kept
+
+
+def _workload_revision(revision: Json) -> Json:
+    return {"revision": revision["revision"], "data": {"spec": {"template": revision["data"]["spec"]["template"]}}}
+
+
+def _service(service: Json) -> Json:
+    return {"spec": _pick(service["spec"], "selector", "ports", "clusterIP")}
+
+
+_OF_PARTS = {
+    kinds.POD: _workload_pod,
+    kinds.PVC: _volume,
+    kinds.SERVICE: _service,
+    kinds.CONTROLLER_REVISION: _workload_revision,
+}
 _OF_A_CLUSTER = f"{names.CLUSTER},{names.CLUSTER_UID}"
 
 ENGINES = Source(Category.ENGINE, kinds.ENGINE, _spec_and_status)
@@ -197,6 +222,11 @@ REVISIONS = Source(Category.REVISION, kinds.CONTROLLER_REVISION, _revision, _OF_
 BACKUPS = Source(Category.BACKUP, kinds.BACKUP, _spec_and_status)
 DATABASES = Source(Category.DATABASE, kinds.DATABASE, _spec_and_status)
 EVENTS = Source(Category.EVENT, kinds.EVENT, _event)
+WORKLOADS = tuple(Source(Category.WORKLOAD, kind, _spec_and_status, workload.MAINS) for kind in workload.MAIN_KINDS)
+WORKLOAD_PARTS = tuple(
+    Source(Category.WORKLOAD_PART, kind, _OF_PARTS.get(kind, _spec_and_status), workload.PARTS)
+    for kind in workload.PART_KINDS
+)
 
 
 def clusters_of(kind: str) -> Source:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from platform_core.db.mirror import Category
 from platform_core.kube import kinds
 from platform_core.kube.kinds import Json
-from platform_core.resources import names
+from platform_core.resources import names, workload
 from watchdog.backlog import Backlog
 from watchdog.rows import EVENTS, Row
 
@@ -114,7 +114,7 @@ def _subject(event: Json) -> Subject | None:
     ours = about.get("apiVersion") == names.API_VERSION
     if ours and about.get("kind") == kinds.MEMBER.kind:
         return _members_of(namespace, about.get("name", "").rsplit("-", 2)[0])
-    if ours or about.get("kind") in (kinds.POD.kind, kinds.PVC.kind):
+    if ours or about.get("kind") in workload.BY_NAME:  # Those of a cluster, pods and volumes, are among them.
         return namespace, about.get("uid", "")
     return None
 

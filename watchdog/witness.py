@@ -45,6 +45,14 @@ class Witness:
     def kinds(self, category: str) -> set[str]:
         return {state.kind for state in self._known.values() if state.category == category}
 
+    def uids(self, kind: str) -> set[str]:
+        return {uid for uid, state in self._known.items() if state.kind == kind}
+
+    def forget(self, uid: str) -> None:
+        """For an object that is no longer Moorage's business, and was not deleted."""
+        if self._known.pop(uid, None):
+            self._notes.append(Note(uid, None, []))
+
     def next_batch(self) -> list[Note]:
         return list(islice(self._notes, BATCH_NOTES))
 

@@ -124,7 +124,8 @@ _RECORD = text(f"""
             SELECT FROM audit AS earlier,
                 jsonb_to_recordset(given.entry -> 'unless')
                     AS excuse (entry jsonb, since timestamptz, generation bigint)
-            WHERE earlier.project = found.project AND (earlier.cluster = found.cluster OR earlier.cluster IS NULL)
+            WHERE (earlier.project = found.project OR (earlier.project IS NULL AND found.project IS NULL))
+              AND (earlier.cluster = found.cluster OR earlier.cluster IS NULL)
               AND earlier.outcome IN ('{DeedOutcome.SUCCEEDED}', '{DeedOutcome.UNKNOWN}')
               AND (excuse.since IS NULL OR earlier.created_at >= excuse.since)
               AND (excuse.generation IS NULL OR earlier.generation >= excuse.generation)
@@ -152,6 +153,10 @@ _EXPIRED = text(f"""
     SELECT uid FROM objects AS history
     WHERE site = :site AND category IN ({_HISTORY}) AND mirrored_at < now() - :grace
       AND NOT EXISTS (SELECT FROM objects WHERE site = :site AND uid = history.cluster_uid)
+      AND NOT EXISTS (
+          SELECT FROM objects
+          WHERE site = :site AND cluster_uid = history.cluster_uid AND category = '{Category.WORKLOAD}'
+      )
     UNION
     SELECT uid FROM (
         SELECT uid, row_number() OVER (PARTITION BY cluster_uid ORDER BY version DESC) AS newness

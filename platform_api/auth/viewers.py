@@ -6,9 +6,11 @@ from typing import TypeVar
 from platform_api.auth.caller import Caller, Grant
 from platform_api.plans.diffs import field_changes
 from platform_api.web.problems import Problem
+from platform_core.audit import workloads
 from platform_core.audit.jobs import HIDDEN, concealed
 from platform_core.kube.kinds import Json
 from platform_core.resources.base import Model
+from platform_core.resources.foreign_objects import for_a_viewer
 
 M = TypeVar("M", bound=Model)
 
@@ -32,9 +34,13 @@ def for_viewers(value: object, key: str = "") -> object:
             return _OUTPUT.sub(rf"\1: {HIDDEN}", value)
         case list():
             return [for_viewers(each) for each in value]
+        case {"foreignKind": str(), "spec": dict(), "health": dict()}:
+            return for_a_viewer(value)
+        case {"image": str(), "env": dict(), "secretEnv": dict()}:
+            return workloads.concealed(value)
         case {"files": dict(files), **rest} if key == "config":
             return {**rest, "files": dict.fromkeys(files, HIDDEN)}
-        case {"kind": str(kind), "spec": dict(spec), **rest} if kind.endswith("Job"):
+        case {"kind": str(kind), "spec": dict(spec), **rest} if kind.endswith("Job") and "apiVersion" in rest:
             return {"kind": kind, "spec": concealed(spec), **{name: for_viewers(rest[name]) for name in rest}}
         case {"lastLog": str(), "ordinal": int(ordinal), **member}:  # A member, never labels.
             return for_viewers({**member, "ordinal": ordinal, "lastLog": None})

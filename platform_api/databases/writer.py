@@ -19,6 +19,7 @@ from platform_api.services import Backends
 from platform_api.web.bodies import difference
 from platform_api.web.params import check_match
 from platform_api.web.problems import Cause, Problem
+from platform_api.workloads.naming import refuse_if_a_workload_has
 from platform_core.backoff import Backoff
 from platform_core.db.mirror import Category, Mirrored, get_object
 from platform_core.kube.errors import Conflict
@@ -88,6 +89,8 @@ class DatabaseWriter:
         within_quota = nullcontext() if terms.dry_run else ask.granted()
         if live is None:
             self._check(body.spec, None, None)
+            engine = database.engine_for(self.engines, body.spec.engine)
+            await refuse_if_a_workload_has(kube, engine, self.project, self.name)
             await self._record(before, after, None, terms)
             after["metadata"] |= {"name": self.name, "namespace": self.project}
             async with within_quota:

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 from platform_api.auth.access import Operator
 from platform_api.files.contents import digests_of
 from platform_api.files.routes import RAW, Files, read_upload
+from platform_api.files.saved import SavedFiles
 from platform_api.files.schemas import ArchivePlan, SavedArchive
-from platform_api.files.workspace import Workspace
 from platform_api.plans.diffs import file_diffs
 from platform_api.plans.schemas import FileDiff, FileState, FileWarning
 from platform_api.web.params import CLUSTER, DryRun, IfMatch, Note, PlanToken, check_match
@@ -79,7 +79,7 @@ async def upload_archive(
             folder=archive.folder,
         )
 
-    def untouched(now: Workspace) -> None:
+    def untouched(now: SavedFiles) -> None:
         if now.etag != files.etag:
             raise Problem(409, "someone saved a file meanwhile, and nothing of the archive was saved; try again")
 

@@ -7,11 +7,11 @@ from platform_api.auth.access import Caller, Operator, Viewer
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.files import versions
 from platform_api.files.contents import digests_of
+from platform_api.files.saved import SavedFiles
 from platform_api.files.schemas import FileVersion, FileView, SavedFile
 from platform_api.files.workspace import Workspace
 from platform_api.plans.diffs import file_diffs
 from platform_api.plans.schemas import FileDiff, FileState, FileWarning, Plan
-from platform_api.rollouts.history import get_revision
 from platform_api.services import Services
 from platform_api.web.bodies import read_body
 from platform_api.web.pages import Page
@@ -38,8 +38,10 @@ async def _workspace(found: FoundCluster, services: Services) -> Workspace:
     return await Workspace.open(services, found.row)
 
 
+VersionNumber = Annotated[int | None, Query(ge=0, le=MAX_NUMBER, description="A saved version; 0 is the default.")]
+RevisionNumber = Annotated[int | None, Query(ge=1, le=MAX_NUMBER, description="As that revision froze it.")]
 FilePath = Annotated[str, Depends(_path)]
-Files = Annotated[Workspace, Depends(_workspace)]
+Files = Annotated[SavedFiles, Depends(_workspace)]
 
 
 @router.get("/files")
@@ -54,8 +56,8 @@ async def get_file(
     caller: Operator,
     path: FilePath,
     files: Files,
-    version: Annotated[int | None, Query(ge=0, le=MAX_NUMBER, description="A saved version; 0 is the default.")] = None,
-    revision: Annotated[int | None, Query(ge=1, le=MAX_NUMBER, description="As that revision froze it.")] = None,
+    version: VersionNumber = None,
+    revision: RevisionNumber = None,
 ) -> Response:
     """The bytes as they were saved. The ETag is the version."""
     if version is not None and revision is not None:
@@ -129,20 +131,17 @@ async def read_upload(request: Request, limit: int, what: str) -> bytes:
     return await read_body(request, limit, what)
 
 
-async def _frozen(files: Workspace, path: str, number: int) -> bytes:
-    row = files.row
-    async with files.services.reads.connect() as connection:
-        revision = await get_revision(connection, row.project, row.uid, number)
-    if path not in revision.files:
+async def _frozen(files: SavedFiles, path: str, number: int) -> bytes:
+    frozen = await files.of_revision(number)
+    if path not in frozen.digests:
         raise Problem(404, f"revision {number} has no file {path}")
-    contents = (await files.services.contents.of_revision(row.site, row.project, files.engine, revision)).contents
-    if path not in contents:
-        raise Problem(410, f"neither S3 nor the catalog still has {path} as revision {number} froze it")
-    return contents[path]
+    if path not in frozen.contents:
+        raise Problem(410, f"nothing still has {path} as revision {number} froze it")
+    return frozen.contents[path]
 
 
 async def _change(
-    files: Workspace,
+    files: SavedFiles,
     path: str,
     content: bytes | None,
     caller: Caller,

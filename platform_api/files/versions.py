@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Protocol
 
 from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.dialects.postgresql import distinct_on
@@ -15,7 +16,6 @@ from platform_api.plans.schemas import FileState
 from platform_core.config.bundle import digest
 from platform_core.db.mirror import Category, Mirrored, list_objects
 from platform_core.db.records import file_versions
-from platform_core.resources.engine import EngineSpec
 
 Heads = dict[str, FileVersion]
 """The newest version of each path that was ever saved."""
@@ -27,6 +27,13 @@ _HEADS = (
     .ext(distinct_on(*_FILE))
     .order_by(*_FILE, file_versions.c.version.desc())
 )
+
+
+class Defaults(Protocol):
+    """An engine; or nothing, for a workload."""
+
+    @property
+    def files(self) -> Mapping[str, str]: ...
 
 
 async def heads_of(connection: AsyncConnection, cluster_uids: Collection[str]) -> dict[str, Heads]:
@@ -46,7 +53,7 @@ def default_version(content: bytes) -> FileVersion:
     return FileVersion(version=0, digest=digest(content), size=len(content))
 
 
-def present(engine: EngineSpec, heads: Heads) -> Heads:
+def present(engine: Defaults, heads: Heads) -> Heads:
     """The files that a rollout would freeze: the saved ones, over the engine's defaults."""
     files = {path: default_version(content) for path, content in encoded(engine.files).items()}
     for path, head in heads.items():
@@ -58,7 +65,7 @@ def present(engine: EngineSpec, heads: Heads) -> Heads:
 
 
 def file_views(
-    engine: EngineSpec, heads: Heads, inline: Mapping[str, str], running: Mapping[str, str]
+    engine: Defaults, heads: Heads, inline: Mapping[str, str], running: Mapping[str, str]
 ) -> dict[str, FileView]:
     """Each file that is saved, runs or was deleted, by path. `running` has digests."""
     if inline:
@@ -96,7 +103,7 @@ async def log_change(connection: AsyncConnection, cluster: Mirrored, *files: Fil
     gets a later number than this copy.
     """
     latest = await changelog.take_numbers(connection, len(files) + 1)
-    rows = await list_objects(connection, Category.CLUSTER, projects=[cluster.project], cluster_uid=cluster.uid)
+    rows = await list_objects(connection, cluster.category, projects=[cluster.project], cluster_uid=cluster.cluster_uid)
     entries = [(_row_of(cluster, file), file.digest is None) for file in files]
     await changelog.append(connection, latest, [*entries, (rows.items[0] if rows.items else cluster, not rows.items)])
     return latest

@@ -10,17 +10,19 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from pydantic import Field, TypeAdapter, ValidationError
 
 from platform_api.audit.trail import Deed, record, settle
-from platform_api.auth.access import Operator
+from platform_api.auth.access import Caller, Operator
+from platform_api.clusters import privileges
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.stored import read_cluster
 from platform_api.connection.masking import passwords_of
 from platform_api.members.logs import LogResponse, Tail, pod_log, while_operator
 from platform_api.members.schemas import TerminalEnd, TerminalInput, TerminalResize
 from platform_api.members.views import pods_of
-from platform_api.services import Services
+from platform_api.services import Backends, Services
 from platform_api.web import sockets
 from platform_api.web.params import CLUSTER
 from platform_api.web.problems import Problem
+from platform_core.db.mirror import Mirrored
 from platform_core.kube.client import Terminal
 from platform_core.kube.errors import KubeError
 from platform_core.resources import names
@@ -79,12 +81,20 @@ async def terminal(
     caller: Operator, socket: WebSocket, found: FoundCluster, member: str, container: ContainerName, services: Services
 ) -> None:
     row = found.row
+    await privileges.require_admin_if_privileged(services, caller, row, "open a terminal")
     await record(services, caller, Deed.OPEN_TERMINAL, row.project, row.body, member=member, container=container)
+    await serve_terminal(services, caller, socket, row, member, container)
+
+
+async def serve_terminal(
+    services: Backends, caller: Caller, socket: WebSocket, row: Mirrored, pod: str, container: str
+) -> None:
+    """`row` is what the pod belongs to. The deed has been recorded."""
     kube = services.kube(row.site)
     await socket.accept()
     with suppress(WebSocketDisconnect, TimeoutError), while_operator(services, caller, row.project) as rights:
         try:
-            async with kube.terminal(row.project, member, container, SHELL) as shell:
+            async with kube.terminal(row.project, pod, container, SHELL) as shell:
                 output = shell.output()
                 process, early = await _greeting(output)
                 await settle(services)
@@ -99,7 +109,7 @@ async def terminal(
                     # A container's runtime leaves a shell running when its connection closes.
                     if shell.exit_code is None:
                         hang_up = ("sh", "-c", f"kill -HUP {process}")
-                        await kube.exec(row.project, member, container, hang_up, timeout=COMMAND_SECONDS)
+                        await kube.exec(row.project, pod, container, hang_up, timeout=COMMAND_SECONDS)
             end = TerminalEnd(type="exit", code=shell.exit_code)
         except KubeError as error:
             await settle(services, error)

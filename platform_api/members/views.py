@@ -45,7 +45,7 @@ def member_view(
     cluster: Cluster, member: MemberStatus, pod: Json | None, zones: dict[str, str | None], *, stale: bool
 ) -> MemberView:
     metadata, spec, status = ((pod or _NO_POD)[part] for part in ("metadata", "spec", "status"))
-    containers = [_container(each) for each in status.get("containerStatuses", ())]
+    containers = [container_view(each) for each in status.get("containerStatuses", ())]
     pod_ready = any(each["type"] == "Ready" and each["status"] == "True" for each in status.get("conditions", ()))
     # With no operator running, the report may be about a pod that has since gone.
     reported = metadata.get("uid") == member.pod_uid and "deletionTimestamp" not in metadata
@@ -84,7 +84,7 @@ def member_view(
     )
 
 
-def _container(status: Json) -> Container:
+def container_view(status: Json) -> Container:
     state = status.get("state", {})
     ended = state.get("terminated") or status.get("lastState", {}).get("terminated") or {}
     return Container(

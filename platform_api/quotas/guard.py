@@ -17,8 +17,9 @@ from platform_api.quotas.usage import Holdings, excesses
 from platform_api.services import Backends
 from platform_api.web.problems import Problem
 from platform_core.backoff import Backoff
-from platform_core.kube.kinds import NAMESPACE, PVC, Json
-from platform_core.resources import names
+from platform_core.db.mirror import Category, list_objects
+from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json
+from platform_core.resources import names, workload
 from platform_core.resources.engine import EngineSpec
 
 TURN_SECONDS = 15.0
@@ -26,7 +27,7 @@ TURN_SECONDS = 15.0
 
 @dataclass(frozen=True)
 class Ask:
-    """A write of a cluster, Database or job. What is in use comes from Kubernetes: the mirror may lack the last one."""
+    """A write that may ask for more. What is in use comes from Kubernetes: the mirror may lack the last one."""
 
     services: Backends
     site: str
@@ -61,21 +62,27 @@ class Ask:
             await backoff.wait()
         raise Problem(409, f"others keep asking for more in {self.project}, and nothing was written; try again")
 
-    async def _quota(self) -> tuple[Json, Mapping[str, EngineSpec]] | None:
-        """The namespace that has it, and the engines to count by. None if no quota bears on this write."""
+    async def _quota(self) -> tuple[Json, Mapping[str, EngineSpec], list[Json]] | None:
+        """The namespace that has it, and the engines and nodes to count by. None if no quota bears on this write."""
         if self.before and self.before["spec"] == self.after["spec"]:
             return None
         namespace = await self.services.kube(self.site).find(NAMESPACE, None, self.project)
         if namespace is None or stored_quota(namespace) is None:
             return None
         async with self.services.reads.connect() as connection:
-            return namespace, await engines_by_kind(connection, self.site)
+            nodes = await list_objects(connection, Category.NODE, site=self.site)
+            return namespace, await engines_by_kind(connection, self.site), [row.body for row in nodes.items]
 
-    async def _excesses(self, namespace: Json, engines: Mapping[str, EngineSpec]) -> list[str] | None:
+    async def _excesses(
+        self, namespace: Json, engines: Mapping[str, EngineSpec], nodes: list[Json]
+    ) -> list[str] | None:
         """None if the write asks for no more of anything."""
         kube = self.services.kube(self.site)
         resources = await list_kinds(kube, users_kinds(engines.values()), self.project)
-        holdings = Holdings(engines, resources, await kube.list(PVC, self.project, labels=names.CLUSTER))
+        resources += await kube.list(POD, self.project, labels=workload.PARTS)
+        claims = [*await kube.list(PVC, self.project, labels=names.CLUSTER)]
+        claims += await kube.list(PVC, self.project, labels=workload.PARTS)
+        holdings = Holdings(engines, resources, claims, nodes)
         # The write's own copy on both sides, so that a status which has moved on since is not taken for growth.
         before = (holdings.having(self.before | {"kind": self.kind}) if self.before else holdings).usage()
         after = holdings.having(self.after | {"kind": self.kind}).usage()

@@ -17,11 +17,13 @@ from platform_api.web.bodies import body_of, takes
 from platform_api.web.params import DryRun, ProjectName
 from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, Mirrored, get_object, is_stale, list_objects
-from platform_core.kube.kinds import NAMESPACE
+from platform_core.kube.kinds import NAMESPACE, PVC
 from platform_core.resources import names
 from platform_core.resources.base import fingerprint
 
 router = APIRouter(prefix="/projects/{project}/quota", tags=["quotas"])
+
+_WORKLOADS = (Category.WORKLOAD, Category.WORKLOAD_PART)
 
 
 @router.get("")
@@ -83,12 +85,15 @@ async def _home(services: Backends, project: str) -> Mirrored:
 
 async def _view(services: Backends, home: Mirrored, quota: Quota) -> QuotaView:
     async with services.reads.connect() as connection:
-        clusters, databases, jobs, claims = [
+        clusters, databases, jobs, claims, workloads, parts = [
             [row.body for row in (await list_objects(connection, category, projects=[home.name])).items]
-            for category in (Category.CLUSTER, Category.DATABASE, Category.JOB, Category.VOLUME)
+            for category in (Category.CLUSTER, Category.DATABASE, Category.JOB, Category.VOLUME, *_WORKLOADS)
         ]
         engines, stale = await engines_by_kind(connection, home.site), await is_stale(connection, home.site)
-    used, limits = Holdings(engines, [*clusters, *databases, *jobs], claims).usage(), quota.limits()
+        nodes = [row.body for row in (await list_objects(connection, Category.NODE, site=home.site)).items]
+    claims += [part for part in parts if part["kind"] == PVC.kind]
+    used = Holdings(engines, [*clusters, *databases, *jobs, *workloads, *parts], claims, nodes).usage()
+    limits = quota.limits()
     use = []
     for dimension in DIMENSIONS:
         value, limit = used[dimension], limits.get(dimension)

@@ -22,7 +22,7 @@ class Quota(Input):
     members: Count | None = None
     """Stopped ones too."""
     cpu: Cores | None = None
-    """The requests of members, without sidecars, and of the drivers of jobs that have not ended."""
+    """The requests of members, without sidecars; of the drivers of jobs that have not ended; and of workloads."""
     memory: Bytes | None = None
     """The limits of the same."""
     storage: Bytes | None = None

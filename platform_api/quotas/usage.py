@@ -8,6 +8,7 @@ from typing import Self
 from platform_api.clusters.stored import read_cluster
 from platform_api.databases.schemas import readable_spec
 from platform_api.jobs.schemas import read_job_spec, read_job_status
+from platform_api.quotas import workloads
 from platform_api.quotas.schemas import DIMENSIONS, Dimension
 from platform_core.kube.kinds import Json
 from platform_core.resources import database, names
@@ -27,11 +28,13 @@ class Holdings:
     engines: Mapping[str, EngineSpec]
     """By kind."""
     resources: Sequence[Json]
-    """Clusters, Databases and jobs."""
+    """Clusters, Databases and jobs; and workloads, with their parts."""
     claims: Sequence[Json]
+    nodes: Sequence[Json] = ()
+    """On each of which a DaemonSet may run."""
 
     def having(self, resource: Json) -> Self:
-        """As it would be after a write of this cluster, Database or job."""
+        """As it would be after a write of this cluster, Database, job or workload."""
         others = [each for each in self.resources if _identity(each) != _identity(resource)]
         return replace(self, resources=[*others, resource])
 
@@ -54,6 +57,11 @@ class Holdings:
         for size in self._drivers():
             used["cpu"] += _cores(size)
             used["memory"] += size.memory
+        for cores, memory in workloads.sizes(self.resources, self.nodes):
+            used["cpu"] += cores
+            used["memory"] += memory
+        for claim, wanted in workloads.claims(self.resources):
+            volumes[claim] = max(volumes.get(claim, 0), wanted)
         used["storage"] = Decimal(sum(volumes.values()))
         return used
 

@@ -18,18 +18,27 @@ from platform_api.clusters.views import cluster_views
 from platform_api.databases.schemas import DatabaseView
 from platform_api.engines.catalog import EngineView
 from platform_api.events.schemas import EventView
+from platform_api.foreign import views as foreign
 from platform_api.jobs.schemas import JobView
 from platform_api.nodes.views import node_views
 from platform_api.projects.views import project_views
 from platform_api.rollouts.history import rollouts_of
 from platform_api.sites.schemas import SiteView
+from platform_api.workloads.family import Family
+from platform_api.workloads.trees import leaf
+from platform_api.workloads.views import view_of
 from platform_core.db.mirror import Category, Change, Mirrored, Site, alerting_sites, is_stale, list_objects, list_sites
 from platform_core.resources import names
 from platform_core.resources.base import Model
 
 log = structlog.get_logger()
 
-_KINDS = {Category.PROJECT: "Project", Category.REVISION: "Rollout"}
+_KINDS = {
+    Category.PROJECT: "Project",
+    Category.REVISION: "Rollout",
+    Category.WORKLOAD: "Workload",
+    Category.WORKLOAD_PART: "WorkloadPart",
+}
 """Those that the API knows by a name of its own."""
 _FOR_ADMINS = (Category.NODE, Category.ALERT, Category.SILENCE)
 """Unless they belong to a project."""
@@ -43,12 +52,14 @@ class StreamFrame(Model):
     group: str | None = None
     kind: str | None = None
     """A cluster's or a job's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project,
-    Engine, Node, Site, Alert, Silence or Deed."""
+    Engine, Node, Site, Alert, Silence, Deed, Workload or WorkloadPart."""
     project: str | None = None
     name: str | None = None
     uid: str | None = None
     cluster_uid: str | None = None
-    """Of the cluster that it is, or belongs to."""
+    """Of the cluster that it is, or belongs to; or the `id` of such a workload."""
+    foreign_kind: str | None = None
+    """Set for an object of a registered kind. Look at it first: Rook's CephCluster is not Moorage's."""
     object: dict[str, Any] | None = None
     """As GET gives it. Pods and volumes have Kubernetes' own shape."""
 
@@ -104,7 +115,8 @@ async def frames_of(connection: AsyncConnection, changes: Sequence[Change]) -> l
             cursor=change.cursor,
             type="deleted" if change.deleted else "changed",
             group=names.GROUP if row.category in _KINDS else row.api_group,
-            kind=_KINDS.get(row.category, row.kind),
+            kind=row.body["kind"] if row.category is Category.FOREIGN else _KINDS.get(row.category, row.kind),
+            foreign_kind=row.body["foreignKind"] if row.category is Category.FOREIGN else None,
             project=row.project or None,
             name=row.name,
             uid=row.uid,
@@ -137,6 +149,12 @@ async def _view(connection: AsyncConnection, row: Mirrored, working: set[str]) -
             return DatabaseView.of(row.site, row.body, stale=await is_stale(connection, row.site))
         case Category.JOB:
             return JobView.of(row.site, row.body, stale=await is_stale(connection, row.site))
+        case Category.WORKLOAD:
+            return await view_of(connection, row.site, await Family.mirrored(connection, row))
+        case Category.WORKLOAD_PART:
+            return leaf(row.body)
+        case Category.FOREIGN | Category.FOREIGN_KIND:
+            return await foreign.view_of(connection, row)
         case Category.ALERT:
             return AlertView.of(row, stale=row.site not in working)
         case Category.SILENCE:

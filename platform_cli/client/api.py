@@ -74,6 +74,20 @@ class Api:
     def cluster(self, name: str) -> str:
         return route("projects", self.project, "clusters", name)
 
+    def workload(self, name: str) -> str:
+        return route("projects", self.project, "workloads", name)
+
+    def cluster_or_workload(self, name: str) -> str:
+        """No name is both."""
+        for path in (self.cluster(name), self.workload(name)):
+            try:
+                self.send("GET", path)
+                return path
+            except Failure as failure:
+                if failure.code is not Code.NOT_FOUND:
+                    raise
+        raise Failure(Code.NOT_FOUND, f"project {self.project} has no cluster {name}, and no such workload")
+
     def send(self, method: str, path: str, query: Json | None = None, **options: Any) -> "httpx.Response":
         with self.stream(method, path, query, **options) as response:
             response.read()

@@ -6,7 +6,20 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from platform_cli.client import backups, config, get, inside, job, login, member, resources, rollout, site
+from platform_cli.client import (
+    backups,
+    config,
+    foreign,
+    get,
+    inside,
+    job,
+    login,
+    member,
+    resources,
+    rollout,
+    site,
+    workload,
+)
 from platform_cli.client.exits import Code, Failure
 from platform_cli.client.output import tell
 
@@ -37,6 +50,7 @@ def add_to(app: typer.Typer) -> None:
         resources.plan,
         resources.apply,
         resources.delete,
+        workload.tree,
         inside.logs,
         inside.shell,
         backups.backup,
@@ -45,5 +59,6 @@ def add_to(app: typer.Typer) -> None:
     for command in commands:
         app.command(rich_help_panel=PANEL)(command)
     groups = {"config": config.app, "rollout": rollout.app, "member": member.app, "job": job.app, "site": site.app}
+    groups |= {"workload": workload.app, "foreign": foreign.app}
     for name, group in groups.items():
         app.add_typer(group, name=name, rich_help_panel=PANEL)

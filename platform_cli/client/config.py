@@ -12,7 +12,7 @@ from platform_cli.client.folder import Folder, digest
 from platform_cli.client.options import Cluster, ExitCode, Note, Output, Project
 from platform_cli.client.output import Format, Json, diff_text, listed, result, tell
 
-app = typer.Typer(help="Edit a cluster's files in a folder.", no_args_is_help=True)
+app = typer.Typer(help="Edit a cluster's or a workload's files in a folder.", no_args_is_help=True)
 
 Root = Annotated[Path | None, typer.Argument(file_okay=False, help="Default: a folder with the cluster's name.")]
 
@@ -114,7 +114,8 @@ def push(
             # An engine's default is nobody's save.
             clashes = [file for file in edited if file.saved_there and not (file.saved and file.saved["version"] == 0)]
             _refuse(clashes, "See `moorage config diff`; --force saves yours on top.")
-        versions = {file.path: _version(api, cluster, file) for file in edited}
+        owner = api.cluster_or_workload(cluster)
+        versions = {file.path: _version(api, owner, file) for file in edited}
         for file in edited:
             _save(api, file, versions[file.path], {"dryRun": True})
         _note_agreements(local, files)
@@ -129,12 +130,13 @@ def push(
     for file in files:
         if file.edited_here and file.path not in versions:
             tell(f"{file.path} is deleted only here; --prune deletes it on the server.")
-    advice = f"To put this to work: moorage rollout start {cluster} -p {api.project}"
+    command = "rollout start" if owner == api.cluster(cluster) else "workload rollout"
+    advice = f"To put this to work: moorage {command} {cluster} -p {api.project}"
     result(output, listed(saved), advice if saved else "There is nothing to save.")
 
 
 def _compare(api: Api, cluster: str, root: Path | None, *, must_exist: bool = False) -> tuple[Folder, list[_File]]:
-    path, root = api.cluster(cluster), root or Path(cluster)
+    path, root = api.cluster_or_workload(cluster), root or Path(cluster)
     if must_exist and not root.is_dir():
         raise Failure(Code.BAD_INPUT, f"There is no folder {root}. `moorage config pull` makes it.")
     local = Folder(root, api.get(path)["metadata"]["uid"], f"{api.project}/{cluster}")
@@ -162,12 +164,12 @@ def _fetch(api: Api, file: _File) -> bytes | None:
     return api.send("GET", file.address).content if file.saved else None
 
 
-def _version(api: Api, cluster: str, file: _File) -> int:
+def _version(api: Api, owner: str, file: _File) -> int:
     """What a save must still find. A deleted file is not listed, but has a version."""
     if file.saved:
         return int(file.saved["version"])
     try:
-        newest = api.items(api.cluster(cluster) + route("versions", *file.path.split("/")))[0]
+        newest = api.items(owner + route("versions", *file.path.split("/")))[0]
     except Failure as failure:
         if failure.code is not Code.NOT_FOUND:
             raise Failure(failure.code, f"{file.path}: {failure}") from None

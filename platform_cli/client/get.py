@@ -25,6 +25,10 @@ class Kind(StrEnum):
     BACKUPS = "backups"
     JOBS = "jobs"
     ALERTS = "alerts"
+    WORKLOADS = "workloads"
+    PODS = "pods"
+    RUNS = "runs"
+    LEFTOVERS = "leftovers"
     PROJECTS = "projects"
     ENGINES = "engines"
     SITES = "sites"
@@ -100,6 +104,24 @@ _COLUMNS: dict[Kind, dict[str, Column]] = {
         "AGE": _STATE["AGE"],
         "MESSAGE": "status.message",
     },
+    Kind.WORKLOADS: {
+        **_NAMED,
+        **_plain("kind"),
+        "PHASE": "status.phase",
+        "RELEASE": lambda workload: workload["release"] and "{strategy} {phase}".format_map(workload["release"]),
+        "NEXT RUN": lambda workload: next(iter(workload["status"]["nextRuns"]), None),
+        "AGE": _STATE["AGE"],
+        "MESSAGE": "status.message",
+    },
+    Kind.PODS: _plain("name", "phase", "ready", "revision", "release", "restarts", "node", "message"),
+    Kind.RUNS: {
+        **_plain("name"),
+        "PHASE": "status.phase",
+        "BY": "startedBy",
+        **_since("createdAt"),
+        "MESSAGE": "status.message",
+    },
+    Kind.LEFTOVERS: _plain("kind", "name", "workload", "state") | _since("createdAt"),
     Kind.ALERTS: _plain("severity", "state", "name", "project", "cluster") | _since("startsAt") | _plain("summary"),
     Kind.PROJECTS: _plain("name", "site") | _since("createdAt") | _plain("description"),
     Kind.SITES: {
@@ -114,18 +136,27 @@ _COLUMNS: dict[Kind, dict[str, Column]] = {
     },
 }
 
+_OF_A_WORKLOADS_ROLLOUTS: dict[str, Column] = {
+    **_plain("revision", "current", "pods"),
+    "IMAGE": "spec.image",
+    **_since("createdAt"),
+    **_plain("author", "note"),
+}
+
 
 def get(
     kind: Annotated[Kind, typer.Argument(metavar="KIND", help=f"{', '.join(Kind)}.")],
     name: Annotated[
         str | None,
-        typer.Argument(help="One of them; or, from members to alerts, their cluster.", autocompletion=options.clusters),
+        typer.Argument(
+            help="One of them; or the cluster or workload that they are of.", autocompletion=options.clusters
+        ),
     ] = None,
     project: Project = None,
     everywhere: Annotated[bool, typer.Option("--all-projects", "-A", help="Ignore the default project.")] = False,
     output: Output = Format.TEXT,
 ) -> None:
-    """List clusters, members, rollouts, backups, jobs and more."""
+    """List clusters, members, rollouts, backups, jobs, workloads and more."""
     with connect(project) as api:
         if name is not None and (path := _one(api, kind, name)):
             items = [value := api.get(path)]
@@ -135,7 +166,7 @@ def get(
             for site in api.items("/sites"):
                 if site["alerting"] != "Working":
                     tell(f"Alerts may be missing: alerting at the site {site['name']} is {site['alerting']}.")
-    columns = _COLUMNS[kind]
+    columns = _OF_A_WORKLOADS_ROLLOUTS if items and "current" in items[0] else _COLUMNS[kind]
     rows = [[_read(item, column) for column in columns.values()] for item in items]
     result(output, value, table(columns, rows) if rows else "")
     if not items:
@@ -145,7 +176,7 @@ def get(
 
 
 def _one(api: Api, kind: Kind, name: str) -> str | None:
-    if kind in (Kind.CLUSTERS, Kind.DATABASES):
+    if kind in (Kind.CLUSTERS, Kind.DATABASES, Kind.WORKLOADS):
         return route("projects", api.project, kind, name)
     return route(kind, name) if kind in (Kind.PROJECTS, Kind.ENGINES, Kind.SITES) else None
 
@@ -153,8 +184,14 @@ def _one(api: Api, kind: Kind, name: str) -> str | None:
 def _many(api: Api, kind: Kind, cluster: str | None, project: str | None) -> list[Json]:
     if kind in (Kind.PROJECTS, Kind.ENGINES, Kind.SITES):
         return api.items(route(kind))
+    if kind is Kind.LEFTOVERS:
+        return [each for each in api.items(route("projects", api.project, kind)) if cluster in (None, each["workload"])]
+    if kind in (Kind.PODS, Kind.RUNS):
+        if cluster is None:
+            raise Failure(Code.BAD_INPUT, f"Name the workload: moorage get {kind} WORKLOAD")
+        return api.items(api.workload(cluster) + route(kind))
     if cluster is None:
-        if kind not in (Kind.CLUSTERS, Kind.DATABASES, Kind.BACKUPS, Kind.JOBS, Kind.ALERTS):
+        if kind not in (Kind.CLUSTERS, Kind.DATABASES, Kind.BACKUPS, Kind.JOBS, Kind.ALERTS, Kind.WORKLOADS):
             raise Failure(Code.BAD_INPUT, f"Name the cluster: moorage get {kind} CLUSTER")
         items = api.items(route(kind), project=project)
         if project and not items:
@@ -168,6 +205,8 @@ def _many(api: Api, kind: Kind, cluster: str | None, project: str | None) -> lis
     if kind is Kind.ALERTS:
         api.get(api.cluster(cluster))
         return api.items("/alerts", project=api.project, cluster=cluster)
+    if kind in (Kind.ROLLOUTS, Kind.FILES, Kind.EVENTS):
+        return api.items(api.cluster_or_workload(cluster) + route(kind))
     return api.items(api.cluster(cluster) + route(kind))
 
 

@@ -37,6 +37,7 @@ def _members(api: Api) -> list[str]:
 clusters = _completing(_names("/clusters"))
 backups = _completing(_names("/backups"))
 jobs = _completing(_names("/jobs"))
+workloads = _completing(_names("/workloads"))
 members = _completing(_members)
 projects = _completing(lambda api: [project["name"] for project in api.items("/projects")])
 

@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from platform_cli.client import options
+from platform_cli.client import foreign_apply, options
 from platform_cli.client.api import Api, connect, route
 from platform_cli.client.exits import Code, Failure
 from platform_cli.client.job import require_success, until_ended
 from platform_cli.client.options import TIMEOUT, ExitCode, Note, Output, Project, Timeout, Wait, Yes
 from platform_cli.client.output import Format, Json, confirm, listed, plan_text, result, say, tell
 from platform_cli.client.progress import Progress, until_ready
+from platform_cli.client.workload_progress import KINDS, tree_lines, until_settled
 
 if TYPE_CHECKING:
     from platform_cli.client.documents import Document
@@ -26,6 +28,8 @@ _METADATA = {
 }
 """All that Kubernetes has. The server ignores other keys, so a misspelt `namespace` would mean the default project."""
 
+_WAITS = {"jobs": until_ended, "workloads": until_settled, foreign_apply.COLLECTION: foreign_apply.until_healthy}
+
 Files = Annotated[
     list[str],
     typer.Option("--filename", "-f", metavar="PATH", help="A YAML or JSON file, a folder, or - for standard input."),
@@ -37,6 +41,13 @@ class Deletable(StrEnum):
     DATABASE = "database"
     BACKUP = "backup"
     JOB = "job"
+    WORKLOAD = "workload"
+
+
+class Cascade(StrEnum):
+    BACKGROUND = "background"
+    FOREGROUND = "foreground"
+    ORPHAN = "orphan"
 
 
 @dataclass(frozen=True)
@@ -56,12 +67,12 @@ def apply(
     timeout: Timeout = TIMEOUT,
     output: Output = Format.TEXT,
 ) -> None:
-    """Create or change clusters and Databases, and submit jobs. Nothing is written unless the server accepts all."""
+    """Create or change clusters, Databases and workloads, and submit jobs. The server checks all before any write."""
     with connect(project) as api:
         checked, written = _check_all(api, files, project), list[Json]()
         for each in checked:
             body = each.document.body
-            query = {"note": note} if note and each.collection == "clusters" else {}
+            query = {"note": note} if note and each.collection in ("clusters", "workloads") else {}
             try:
                 response = api.send("PUT", each.path, query, json=body)
             except Failure as failure:
@@ -75,7 +86,7 @@ def apply(
         if wait:
             progress = Progress(timeout)
             written = [
-                (until_ended if each.collection == "jobs" else until_ready)(api, each.path, it, progress)
+                _WAITS.get(each.collection, until_ready)(api, each.path, it, progress)
                 for each, it in zip(checked, written, strict=True)
             ]
     result(output, listed(written), "")
@@ -95,20 +106,29 @@ def plan(files: Files, project: Project = None, exit_code: ExitCode = False, out
 
 
 def delete(
-    kind: Annotated[Deletable, typer.Argument(metavar="KIND", help="cluster, database, backup or job.")],
+    kind: Annotated[Deletable, typer.Argument(metavar="KIND", help="cluster, database, backup, job or workload.")],
     name: Annotated[str, typer.Argument(autocompletion=options.clusters)],
     project: Project = None,
     yes: Yes = False,
     force: Annotated[bool, typer.Option("--force", help="Delete even a cluster's last good backup.")] = False,
+    cascade: Annotated[
+        Cascade | None, typer.Option(help="What a workload owns goes after it, before it, or not.")
+    ] = None,
     output: Output = Format.TEXT,
 ) -> None:
-    """Delete a cluster, a Database, a backup or a job, after saying what becomes of its data."""
+    """Delete a cluster, a Database, a backup, a job or a workload, after saying what becomes of its data."""
+    if cascade and kind is not Deletable.WORKLOAD:
+        raise Failure(Code.BAD_INPUT, "--cascade is only for workloads.")
     with connect(project) as api:
         path = route("projects", api.project, f"{kind}s", name)
-        query = {"force": force and kind is Deletable.BACKUP}
+        query = {"force": force and kind is Deletable.BACKUP, "propagation": cascade and cascade.title()}
         # The answer is about the one that was shown, and not a namesake or a later deletion policy.
         etag = api.send("GET", path).headers.get("etag")
-        for warning in api.call("DELETE", path, None, dryRun=True, **query)["warnings"]:
+        planned = api.call("DELETE", path, None, dryRun=True, **query)
+        for fate in ("goes", "stays"):
+            if planned.get(fate):
+                tell("\n".join([f"What {fate}:", *tree_lines(planned[fate], 1)]))
+        for warning in planned["warnings"]:
             tell(f"Warning: {warning}")
         confirm(f"Delete the {kind} {api.project}/{name}?", yes)
         deleted = api.send("DELETE", path, query, headers={"If-Match": etag} if etag else {}).json()
@@ -118,14 +138,21 @@ def delete(
 def _check_all(api: Api, files: list[str], project: str | None) -> list[_Checked]:
     from platform_cli.client.documents import read
 
-    documents = read(files)
-    collections = {DATABASE: "databases"}
+    documents = foreign_apply.without_roles(read(files))
+    collections = {DATABASE: "databases"} | dict.fromkeys(KINDS, "workloads")
     for engine in api.items("/engines"):
         collections |= {engine["kind"]: "clusters"} | ({kind: "jobs"} if (kind := engine.get("jobKind")) else {})
     checked, failures = list[_Checked](), list[Failure]()
     seen: dict[tuple[str, str, bool], str] = {}
+    others = foreign_apply.Router(api)
     for document in documents:
         try:
+            if others.claims(document.body):
+                place = partial(_address, api, document.body, [document.body["kind"]], project)
+                title, path = others.address(document.body, place, document.where())
+                planned = api.call("PUT", path, document.body, dryRun=True)
+                checked.append(_Checked(document, title, foreign_apply.COLLECTION, path, planned))
+                continue
             home, name = _address(api, document.body, sorted(collections), project)
             kind = document.body["kind"]
             address = home, name, collections[kind] == "jobs"  # A Database shares its name with its cluster.

@@ -19,6 +19,7 @@ from platform_core.kube.transport import Lane, Query, Transport, reaching_kubern
 __all__ = ["ExecResult", "KubeClient", "Terminal"]
 
 PAGE_SIZE = 500
+_METADATA = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 _ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(?P<lone>ud[89a-f]..)|.)", re.IGNORECASE)
 
 
@@ -56,6 +57,12 @@ class KubeClient:
         self, kind: Kind, namespace: str | None = None, *, labels: str | None = None, fields: str | None = None
     ) -> builtins.list[Json]:
         return [item async for items, _ in self.pages(kind, namespace, labels=labels, fields=fields) for item in items]
+
+    async def list_metadata(self, kind: Kind, namespace: str, *, labels: str) -> builtins.list[Json]:
+        """For objects whose contents are large or secret. Those never leave the kube-apiserver."""
+        path, query = _collection_path(kind, namespace), _query(labelSelector=labels)
+        page = _parse(await self._transport.call(Lane.CALLS, "GET", path, query, None, "application/json", _METADATA))
+        return [_typed(kind, {"metadata": _drop_managed_fields(item)["metadata"]}) for item in page["items"] or ()]
 
     async def pages(
         self,

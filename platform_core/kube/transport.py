@@ -25,6 +25,7 @@ from platform_core.tenure import require_tenure
 
 Query = Sequence[tuple[str, str]]
 
+ANY = "*/*"
 CONNECT_SECONDS = 3.0
 TOKEN_REFRESH_SECONDS = 60.0
 THROTTLED_ATTEMPTS = 4
@@ -133,13 +134,13 @@ class Transport:
             yield cls(configuration, None, sessions, timeout, guard)
 
     async def call(
-        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str
+        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str, accept: str = ANY
     ) -> bytes:
         """One request and its whole answer, within one deadline."""
         with self._guard(lane), reaching_kubernetes():
             async with (
                 asyncio.timeout(self._timeout),
-                await self._send(lane, method, path, query, body, content_type) as response,
+                await self._send(lane, method, path, query, body, content_type, accept) as response,
             ):
                 return await response.read()
 
@@ -175,17 +176,17 @@ class Transport:
             yield socket
 
     async def _send(
-        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str
+        self, lane: Lane, method: str, path: str, query: Query, body: bytes | None, content_type: str, accept: str = ANY
     ) -> aiohttp.ClientResponse:
         """Repeats only what was refused before it ran (401, 403, 429), which is safe for writes too."""
-        attempt = 0
+        attempt, headers = 0, {"Content-Type": content_type, "Accept": accept, "Accept-Encoding": "identity"}
         while True:
             attempt += 1
             response = await self._sessions[lane].request(
                 method,
                 self._url(path, query),
                 data=body,
-                headers={"Content-Type": content_type, "Accept-Encoding": "identity", **await self._authorization()},
+                headers={**headers, **await self._authorization()},
                 timeout=aiohttp.ClientTimeout(total=None, sock_connect=CONNECT_SECONDS),
                 allow_redirects=False,
                 proxy=self._configuration.proxy,

@@ -10,7 +10,7 @@ from platform_api.app import FEATURES
 from platform_api.auth.bootstrap import ensure_admin, issue_token
 from tests.api.harness import frames_until, ok, problem, socket, sql
 
-SOCKETS = ["/stream", "/projects/a/clusters/a/members/a/terminal"]
+SOCKETS = ["/stream", "/projects/a/clusters/a/members/a/terminal", "/projects/a/workloads/a/pods/a/terminal"]
 
 # "narrowed" is a platform admin's token for this project, at the level of an operator.
 PLATFORM_ADMINS = {"platform admin"}
@@ -20,7 +20,7 @@ VIEWERS = OPERATORS | {"viewer"}
 SIGNED_IN = VIEWERS | {"no grant", "other project's admin"}
 EVERYBODY = SIGNED_IN | {"stranger"}
 
-# P is a project, C a cluster and M a member. A new route fails the walk until it is entered here.
+# P is a project, C a cluster, M a member and W a workload. A new route fails the walk until it is entered here.
 WHO_MAY = [
     (
         EVERYBODY,
@@ -30,14 +30,18 @@ WHO_MAY = [
         SIGNED_IN,
         """POST /logout; GET /me; GET /tokens; DELETE /tokens/*; GET /engines; GET /engines/*; GET /sites;
         GET /schedules; GET /projects; GET /clusters; GET /databases; GET /backups; GET /usage; GET /alerts;
-        GET /jobs; GET /silences; DELETE /silences/*; SOCKET /stream""",
+        GET /jobs; GET /silences; DELETE /silences/*; SOCKET /stream; GET /workloads;
+        GET /foreign-kinds; GET /foreign-kinds/*; GET /foreign""",
     ),
     (SIGNED_IN - {"narrowed"}, "POST /tokens; PUT /me/password"),
     (
         VIEWERS,
         """GET P; GET P/quota; GET P/clusters; GET P/databases/*; GET P/backups; GET P/backups/*; GET P/volumes;
         GET C; GET C/backups; GET C/members; GET M; GET C/events; GET C/timeline; GET C/rollouts; GET C/metrics;
-        GET C/charts/*; GET C/files; GET C/versions/*; GET P/jobs; GET P/jobs/*""",
+        GET C/charts/*; GET C/files; GET C/versions/*; GET P/jobs; GET P/jobs/*; GET C/tree;
+        GET P/workloads; GET W; GET W/rollouts; GET W/runs; GET W/pods; GET W/events; GET W/tree; GET W/files;
+        GET W/versions/*; GET P/leftovers;
+        GET P/foreign; GET P/foreign/*; GET P/foreign/*/*; GET P/foreign/*/*/pods""",
     ),
     (
         OPERATORS,
@@ -45,14 +49,18 @@ WHO_MAY = [
         POST P/backups/*/restore; PUT PATCH DELETE C; POST C/backups; GET C/connection; POST C/connection/rotate;
         POST DELETE C/commands/*; GET PUT DELETE C/files/*; GET C/diff; GET POST C/archive; POST C/rollouts;
         POST C/rollouts/continue; POST C/update; PATCH M; POST M/restart; POST M/switchover; POST M/rebuild;
-        POST M/force; GET M/logs; SOCKET M/terminal; PUT DELETE P/jobs/*; POST P/jobs/*/cancel; GET P/jobs/*/logs""",
+        POST M/force; GET M/logs; SOCKET M/terminal; PUT DELETE P/jobs/*; POST P/jobs/*/cancel; GET P/jobs/*/logs;
+        PUT PATCH DELETE W; POST W/rollouts; POST W/restart; POST W/runs; PUT W/release; POST W/release/promote;
+        POST W/release/abort; DELETE W/pods/*; GET W/pods/*/logs; SOCKET W/pods/*/terminal; GET PUT DELETE W/files/*;
+        GET W/diff; GET POST W/archive; PUT PATCH DELETE P/foreign/*/*; GET P/foreign/*/*/pods/*/logs""",
     ),
     (PROJECT_ADMINS, "GET P/grants; PUT DELETE P/grants/*/*; GET P/backup-location; DELETE P/volumes/*"),
-    (PROJECT_ADMINS, "GET /audit; GET /audit/export"),
+    (PROJECT_ADMINS, "GET /audit; GET /audit/export; DELETE P/leftovers/*/*"),
     (
         PLATFORM_ADMINS,
         """GET /users; GET PUT DELETE /users/*; GET /groups; GET PUT DELETE /groups/*; GET /nodes; PATCH /engines/*;
-        PUT DELETE P; PUT DELETE P/quota; PUT DELETE P/backup-location; GET PUT DELETE /sites/*""",
+        PUT DELETE P; PUT DELETE P/quota; PUT DELETE P/backup-location; GET PUT DELETE /sites/*;
+        PUT DELETE /foreign-kinds/*""",
     ),
 ]
 TABLE = {
@@ -66,7 +74,7 @@ OPEN = {route for route, who in TABLE.items() if "stranger" in who}
 
 def short(method, path):
     path = re.sub(r"\{\w+\}", "*", path.removeprefix("/api/v1"))
-    for whole, letter in (("/projects/*", "P"), ("P/clusters/*", "C"), ("C/members/*", "M")):
+    for whole, letter in (("/projects/*", "P"), ("P/clusters/*", "C"), ("C/members/*", "M"), ("P/workloads/*", "W")):
         path = path.replace(whole, letter)
     return f"{method} {path}"
 

@@ -20,13 +20,13 @@ from platform_core.kube import kinds
 from platform_core.kube.client import KubeClient
 from platform_core.kube.errors import NotFound
 from platform_core.kube.kinds import Json
-from watchdog.rows import REVISIONS
+from watchdog.rows import REVISIONS, WORKLOADS
 
 PAGE_ROWS = 500
 
 _NAME = re.compile(r"[0-9a-f-]{16,64}")
 _MENTION = re.compile(rf'"(?:sha256:)?({_NAME.pattern})"')
-_MIRRORED = (Category.CLUSTER.value, Category.REVISION.value, Category.BACKUP.value)
+_MIRRORED = (Category.CLUSTER.value, Category.REVISION.value, Category.BACKUP.value, Category.WORKLOAD.value)
 
 
 async def unmentioned(names: Iterable[str], kube: KubeClient, database: AsyncEngine, site: str) -> set[str]:
@@ -41,7 +41,7 @@ async def unmentioned(names: Iterable[str], kube: KubeClient, database: AsyncEng
 async def _in_kubernetes(kube: KubeClient) -> AsyncIterator[set[str]]:
     """Asked afresh, since the mirror has no Members, and may be empty, stale or without a kind whose Engine is gone."""
     selectors: dict[kinds.Kind, str | None] = dict.fromkeys(await kube.kinds_beside(kinds.MEMBER))
-    for kind, labels in (selectors | {REVISIONS.kind: REVISIONS.labels}).items():
+    for kind, labels in (selectors | {each.kind: each.labels for each in (REVISIONS, *WORKLOADS)}).items():
         with suppress(NotFound):  # Its CRD has just gone, and its objects with it.
             async for items, _ in kube.pages(kind, labels=labels):
                 yield await asyncio.to_thread(_mentions, map(_as_text, items))

@@ -1,0 +1,1 @@
+"""Consumers, agents and nightly jobs, run by Kubernetes' own controllers."""
