@@ -9,13 +9,14 @@ from pathlib import Path
 
 import yaml
 
-from operators.runtime.catalog import engines
+from operators.runtime.catalog import AnyEngine, engines
 from operators.runtime.manifests import definitions, operator_rules
 from operators.runtime.monitoring import manifests as monitoring
 from platform_api.rbac import RULES as API_RULES
 from platform_core.kube.kinds import Json
 from platform_core.kube.lease import flow_schema
-from platform_core.resources.crd import structural
+from platform_core.resources.crd import spec_schema, structural
+from platform_core.resources.devices import DeviceList
 from watchdog.rbac import LEASE_RULES, WATCH_RULES
 
 _HERE = Path(__file__).parent
@@ -56,6 +57,7 @@ def _cluster_schema() -> Json:
     for engine in engines().values():
         fields |= _for_helm(structural(engine.spec_model))["properties"]
     fields["version"]["type"] = ["string", "number"]  # So that the template can say why a number will not do.
+    fields["storage"] = {"anyOf": [fields["storage"], _for_helm(structural(DeviceList))]}
     texts = {"type": "object", "additionalProperties": {"type": "string"}}
     own = {
         "engine": {"enum": ["", *engines()]},
@@ -73,6 +75,10 @@ def _cluster_schema() -> Json:
     }
 
 
+def _fields(engine: AnyEngine) -> Json:
+    return dict(spec_schema(engine.definition, engine.spec_model)["properties"])
+
+
 def _files() -> dict[Path, str]:
     rules = {
         "api": API_RULES,
@@ -81,8 +87,7 @@ def _files() -> dict[Path, str]:
         "operators": {name: operator_rules(engine) for name, engine in engines().items()},
     }
     kinds = {
-        name: {"kind": engine.definition.kind, "fields": sorted(structural(engine.spec_model)["properties"])}
-        for name, engine in engines().items()
+        name: {"kind": engine.definition.kind, "fields": sorted(_fields(engine))} for name, engine in engines().items()
     }
     documents = [
         *((_PLATFORM / f"crds/{each['metadata']['name']}.yaml", each) for each in definitions()),

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import NoReturn
 
-from platform_sandbox import cgroups, network
+from platform_sandbox import cgroups, devices, network
 from platform_sandbox.images import BUSYBOX, REGISTRY
 from platform_sandbox.kubernetes import kube_proxy_command
 from platform_sandbox.state import Folder, State
@@ -82,6 +82,7 @@ class Node:
         run("mount", "-t", "tmpfs", "tmpfs", "/run")
         run("mount", "-t", "sysfs", "sysfs", "/sys")
         cgroups.mount_own(hierarchies)
+        devices.replace_dev(self._data)
         for setting, value in _KERNEL_SETTINGS.items():
             if (real := Path("/proc/sys", setting)).exists():
                 copy = Path("/run", setting.replace("/", "."))

@@ -7,10 +7,11 @@ from operators.runtime.diagnosis import Footprint
 from operators.runtime.hosting import Hosting
 from operators.runtime.observe import Look
 from operators.runtime.revisions import Revisions
-from operators.runtime.templates import member_template
+from operators.runtime.templates import bind, member_template
 from platform_core.kube.kinds import MEMBER, POD, PVC, Json
 from platform_core.planner import steps
 from platform_core.resources import names
+from platform_core.resources.devices import Device
 from platform_core.resources.member import MemberRecord
 from platform_core.resources.revision import Pin
 from platform_core.resources.spec import RunState
@@ -92,7 +93,8 @@ class Hands:
             ordinal=step.ordinal,
             volumes=list(self._look.context.catalog.pool(step.pool).volumes),
             storage=step.storage,
-            **self._frozen(step.pool, step.ordinal, step.pin),
+            device=step.device,
+            **self._frozen(step.pool, step.ordinal, step.pin, step.device),
         )
         metadata = self._hosting.metadata(self._cluster, step.member)
         metadata["labels"] |= {names.POOL: step.pool, names.MEMBER: step.member}
@@ -101,14 +103,16 @@ class Hands:
     def _pinned(self, record: MemberRecord, pin: Pin) -> Json:
         if pin.stamp == record.pin.stamp:
             return {"pin": pin.wire()}  # The frozen template stays, so a restart gives the very same pod.
-        return self._frozen(record.pool, record.ordinal, pin)
+        return self._frozen(record.pool, record.ordinal, pin, record.device)
 
-    def _frozen(self, pool: str, ordinal: int, pin: Pin) -> Json:
+    def _frozen(self, pool: str, ordinal: int, pin: Pin, device: Device | None) -> Json:
         try:
             revision = self._revisions[pin.revision]
         except KeyError:
             raise EngineError(f"the ControllerRevision of revision {pin.revision} was deleted; roll out anew") from None
         template = member_template(self._look.context.catalog, self._cluster, revision, pool, ordinal, pin)
+        if device:
+            bind(template["spec"], device, self._look.context.credentials.device_id(device))
         return {"pin": pin.wire(), "bundle": revision.bundle, "template": template}
 
     async def _update(self, name: str, change: Json) -> None:

@@ -9,11 +9,11 @@ from datetime import UTC, datetime, timedelta
 
 import structlog
 
-from operators.runtime import credentials, dependencies, observe, owned, placement, retained
+from operators.runtime import credentials, dependencies, devices, observe, owned, placement, retained
 from operators.runtime.act import Hands
 from operators.runtime.backups import origin, records
 from operators.runtime.caches import deleting
-from operators.runtime.contract import EngineError
+from operators.runtime.contract import Credentials, EngineError
 from operators.runtime.hosting import Blocked, Hosting
 from operators.runtime.monitoring.numbers import EngineMetrics
 from operators.runtime.monitoring.states import StateMetrics
@@ -29,6 +29,8 @@ from platform_core.planner.effects import finished
 from platform_core.planner.plan import Plan, plan
 from platform_core.planner.summary import summarize
 from platform_core.resources import names
+from platform_core.resources.cluster import Cluster
+from platform_core.resources.devices import DeviceState
 from platform_core.resources.spec import DeletionPolicy
 from platform_core.resources.status import Phase
 from platform_core.resources.validation import expose_problems
@@ -92,6 +94,8 @@ class ClusterReconciler:
         }
         cluster = replace(ledger.cluster, status=status.model_copy(update=found))
         look = await observe.look(hosting, cluster, logins, observe.cached_footprints(hosting, cluster))
+        workshop = devices.Workshop(hosting, cluster, logins, revisions.proven.image)
+        look = look.with_status(devices=await devices.settle(workshop, look, now))
         planned = plan(look.context.catalog, look.context.cluster, now)
 
         # The intent is recorded, and the budgets are closed, before anything is done.
@@ -106,6 +110,7 @@ class ClusterReconciler:
             "dependents": hosting.caches.dependents(cluster),
         }
         await ledger.conclude(status.model_copy(update=extras))
+        await workshop.clear_away(cluster.status.devices, status.devices)
         await owned.ensure_surroundings(hosting, replace(look.context, cluster=ledger.cluster), _sizes(planned))
         await self._label_roles(look)
         await placement.tell_members(hosting, look)
@@ -198,9 +203,18 @@ class ClusterReconciler:
                 return 1.0
         await dependencies.release(hosting, cluster)
         if deletes:
+            await self._wipe_devices(cluster, logins)
             await retained.delete_all(hosting, cluster)
         await ledger.set_finalizers([name for name in metadata["finalizers"] if name != names.FINALIZER])
         return None
+
+    async def _wipe_devices(self, cluster: Cluster, logins: Credentials | None) -> None:
+        revisions = Revisions(self._hosting, cluster)
+        if logins and revisions.latest:
+            workshop = devices.Workshop(self._hosting, cluster, logins, revisions.proven.image)
+            for each in cluster.status.devices:
+                if each.state is not DeviceState.REFUSED:
+                    await workshop.wipe_after_deletion(each.device)
 
     def _poll_delay(self, key: Key, ledger: Ledger, *, nobody_to_ask: bool) -> float:
         if ledger.changed or key not in self._last_change:

@@ -6,11 +6,12 @@ None of them sleeps or waits. One that is not finished says so, and is called ag
 
 import hmac
 import time
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from operators.images.recipes import Recipe
 from platform_core.config.checks import MASK
@@ -18,6 +19,8 @@ from platform_core.kube.client import KubeClient
 from platform_core.kube.kinds import POD, Json, Kind
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
+from platform_core.resources.companion import CompanionSpec
+from platform_core.resources.devices import Device
 from platform_core.resources.engine import EngineDefinition, EngineSpec
 from platform_core.resources.job import JobSpec
 from platform_core.resources.spec import ClusterSpec
@@ -52,6 +55,11 @@ class Credentials:
         """
         return hmac.new(self.internal_password.encode(), b"lineage", "sha256").hexdigest()[:12]
 
+    def device_id(self, device: Device) -> str:
+        """A UUID. The engine writes it onto the device, and knows by it that the device is this cluster's."""
+        mark = hmac.new(self.internal_password.encode(), f"device {device.node} {device.path}".encode(), "sha256")
+        return str(uuid.UUID(bytes=mark.digest()[:16], version=4))
+
     def masked(self, text: str) -> str:
         return text.replace(self.password, MASK).replace(self.internal_password, MASK)
 
@@ -70,6 +78,7 @@ class Peer:
     labelled_role: str | None = None
     leaving: bool = False
     """Whether scale-in is to remove it."""
+    device: Device | None = None
 
     def url(self, port: int) -> str:
         """Of an HTTP server in its pod."""
@@ -149,6 +158,8 @@ class Survey:
     """Versions that cannot read the cluster's data any more, each with the reason. None keeps the last ones."""
     floors: Mapping[str, Floor] | None = None
     """By pool, the fewest members that can hold its data. None keeps the last ones."""
+    demands: Mapping[str, int] | None = None
+    """By pool, how many members it needs where the spec gives no number. None keeps the last ones."""
 
 
 Measurements = Mapping[str, Mapping[str, Mapping[str, float]]]
@@ -204,6 +215,43 @@ class BackupShape:
     """For the hook. What the upload needs comes on top."""
 
 
+@dataclass(frozen=True)
+class Provision:
+    """What became of a companion."""
+
+    pending: str | None = None
+    """What it still waits for."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    secret: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For its clients. It is kept in a Secret that goes with the companion."""
+
+
+class Refusal(Exception):
+    """A companion cannot be made as it is declared."""
+
+
+C = TypeVar("C", bound=CompanionSpec)
+
+
+class Companion(ABC, Generic[C]):
+    """A kind of resource that declares something inside a cluster, such as a pool or a login."""
+
+    kind: str
+    title: str
+    spec_model: type[C]
+    """Its docstring describes the kind."""
+    columns: Mapping[str, str]
+    """By title, the paths of the fields that lists show."""
+
+    @abstractmethod
+    async def provide(self, context: Context, name: str, spec: C) -> Provision:
+        """Makes it, or brings it in line with the spec. It is called again every minute."""
+
+    @abstractmethod
+    async def withdraw(self, context: Context, name: str, spec: C) -> None:
+        """Before a resource goes that `provide` has not refused, if its cluster stays."""
+
+
 S = TypeVar("S", bound=Survey)
 
 
@@ -212,6 +260,7 @@ class Engine(ABC, Generic[S]):
     spec_model: type[ClusterSpec] = ClusterSpec
     job_model: type[JobSpec] | None = None
     """With the definition's `job_kind`."""
+    companions: Sequence["Companion[Any]"] = ()
     username: str
     mounts_backup_location = False
     """Whether members are given the project's backup location though the engine has no backups, to keep state there."""
@@ -295,6 +344,10 @@ class Engine(ABC, Generic[S]):
     async def forget(self, context: Context, survey: S, name: str) -> Progress:
         """It is called until `observe` no longer lists the name among the strangers."""
         raise self._lacks("forget a member")
+
+    async def release(self, context: Context, survey: S, device: Device) -> Progress:
+        """With `device_pool`: forgets a device whose member is gone. Once this is done, the hook `clean` wipes it."""
+        raise self._lacks("release a device")
 
     async def bootstrap(self, context: Context, survey: S) -> Progress:
         """Called from when all founders exist until it is done. Then @@{cluster.bootstrapped} turns true for good."""

@@ -1,12 +1,14 @@
 """What must be installed in Kubernetes before an operator runs."""
 
-from operators.runtime import databases, dependencies
+from operators.runtime import databases, dependencies, devices
 from operators.runtime.catalog import AnyEngine, engines
+from operators.runtime.companions import manifests as companions
 from operators.runtime.jobs import reconciler as jobs
 from platform_core.kube.kinds import Json
 from platform_core.resources import crd, names
 from platform_core.resources.database_crd import database_crd
 from platform_core.resources.engine import Capability
+from platform_core.resources.foreign_crd import foreign_kind_crd
 from platform_core.resources.job_crd import job_crd
 
 _READ = ["get", "list", "watch"]
@@ -39,10 +41,10 @@ def operator_rules(engine: AnyEngine) -> list[Json]:
         *(databases.rules([definition.plural]) if definition.database else []),
         *(jobs.rules(definition.job_kind) if definition.job_kind else []),
         *dependencies.rules(definition.dependencies),
+        *(devices.RULES if definition.device_pool else []),
+        *(rule for companion in engine.companions for rule in companions.rules(companion)),
     ]
 
-
-_PLURALS = [engine.definition.plural for engine in engines().values()]
 
 OPERATOR_RULES = [rule for engine in engines().values() for rule in operator_rules(engine)]
 """For one process that hosts every engine."""
@@ -56,8 +58,10 @@ def definitions() -> list[Json]:
         crd.engine_crd(),
         crd.member_crd(),
         crd.backup_crd(),
+        foreign_kind_crd(),
         database,
         *clusters,
         *(job_crd(kind, model) for kind, model in job_models if kind and model),
-        *crd.admission_policies(_PLURALS),
+        *(companions.crd(companion) for engine in engines().values() for companion in engine.companions),
+        *crd.admission_policies([engine.definition for engine in engines().values()]),
     ]

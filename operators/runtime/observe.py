@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from operators.runtime.caches import deleting, label
@@ -12,7 +13,7 @@ from platform_agent.configini.placeholders import FILTERS
 from platform_core.config.checks import MASK
 from platform_core.kube.kinds import MEMBER, POD, PVC, SECRET, Json
 from platform_core.resources import names
-from platform_core.resources.cluster import Cluster, wanted_sizes
+from platform_core.resources.cluster import Cluster, leaves, wanted_sizes
 from platform_core.resources.status import Health, MemberStatus
 
 OBSERVE_SECONDS = 15.0
@@ -24,6 +25,10 @@ class Look:
     """Its cluster's status has the members as they were just seen."""
     survey: Survey
     footprints: dict[str, Footprint]
+
+    def with_status(self, **fields: object) -> "Look":
+        cluster = replace(self.context.cluster, status=self.context.cluster.status.model_copy(update=fields))
+        return replace(self, context=replace(self.context, cluster=cluster))
 
 
 def cached_footprints(hosting: Hosting, cluster: Cluster) -> dict[str, Footprint]:
@@ -61,7 +66,8 @@ def context_of(
             host=names.member_host(name, cluster.name, cluster.project, catalog.cluster_domain),
             address=footprint.address,
             labelled_role=label(footprint.pod, names.ROLE) if footprint.pod else None,
-            leaving=footprint.record.ordinal >= sizes[footprint.record.pool],
+            leaving=leaves(cluster, sizes[footprint.record.pool], footprint.record.ordinal, footprint.record.device),
+            device=footprint.record.device,
         )
         for name, footprint in footprints.items()
     ]
@@ -80,7 +86,9 @@ async def look(hosting: Hosting, cluster: Cluster, credentials: Credentials, foo
             verdict = verdict.model_copy(update={"blockers": [*verdict.blockers, *problems]})
         log = member.last_log and await _masked(hosting, context, footprints[member.name], member.last_log)
         judged.append(member.model_copy(update={"can_stop": verdict, "last_log": log}))
+    lasting: dict[str, Mapping[str, object] | None]
     lasting = {"facts": survey.facts, "barred_versions": survey.barred_versions, "floors": survey.floors}
+    lasting |= {"demands": survey.demands}
     seen = {"members": judged, "strangers": list(survey.strangers), "upkeep": survey.upkeep}
     seen |= {"trouble": survey.trouble, "jobs": list(survey.jobs)}
     seen |= {"prepared_revision": None} if survey.unprepared else {}
@@ -95,6 +103,7 @@ def _status(name: str, footprint: Footprint, report: Report) -> MemberStatus:
         name=name,
         pool=record.pool,
         ordinal=record.ordinal,
+        device=record.device,
         pin=record.pin,
         pod=footprint.facts,
         health=found.health,

@@ -51,6 +51,11 @@ class Revisions:
     def latest(self) -> Revision | None:
         return next(reversed(self._all.values()), None)
 
+    @property
+    def proven(self) -> Revision:
+        """The stable one, or the latest until there is such."""
+        return self._all.get(self._cluster.status.stable_revision or 0) or self._all[max(self._all)]
+
     async def settle(self, now: datetime) -> ClusterStatus:
         """Makes the spec's revision if it is missing, and returns the status with all that it says of revisions."""
         problem = None

@@ -9,6 +9,7 @@ from operators.runtime.hosting import Hosting
 from platform_core.kube.kinds import Json
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster
+from platform_core.resources.devices import Device
 from platform_core.resources.engine import Capability, EngineSpec, PoolDefinition
 from platform_core.resources.placeholders import member_values
 from platform_core.resources.revision import Pin, Revision
@@ -97,6 +98,25 @@ def member_template(
     if mode is RunState.DEBUG:
         spec["containers"] = [{key: value for key, value in main.items() if key not in ("startupProbe", "lifecycle")}]
     return template
+
+
+def bind(pod: Json, device: Device, device_id: str) -> None:
+    """Ties a pod's spec to a device. Its first container runs as root, with the node's /dev under /host."""
+    on_node = {"matchFields": [{"key": "metadata.name", "operator": "In", "values": [device.node]}]}
+    pod["affinity"] = {
+        "nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [on_node]}}
+    }
+    pod.setdefault("volumes", []).append({"name": "devices", "hostPath": {"path": "/dev", "type": "Directory"}})
+    main = pod["containers"][0]
+    main.setdefault("volumeMounts", []).append({"name": "devices", "mountPath": "/host/dev"})
+    values = {"MOORAGE_NODE": device.node, "MOORAGE_DEVICE": f"/host{device.path}", "MOORAGE_DEVICE_ID": device_id}
+    main.setdefault("env", []).extend(environment(name, value) for name, value in values.items())
+    main["securityContext"] = {
+        "privileged": True,
+        "runAsNonRoot": False,
+        "runAsUser": 0,
+        "readOnlyRootFilesystem": True,
+    }
 
 
 def _containers(engine: EngineSpec, shape: PodShape, image: str, mounts: Mapping[str, str]) -> list[Json]:

@@ -43,5 +43,9 @@ class Trial:
     """Otherwise one member of the front pool leads."""
     login_pools: tuple[str, ...] | None = None
     """Those whose members ask for the login, if not all do."""
+    metrics_pools: tuple[str, ...] | None = None
+    """Those whose members serve metrics, if not all do."""
+    companions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Specs by kind, for what the client needs inside the cluster. It is given the values of their Secrets too."""
     patience: float = 240
     """The seconds that a whole rollout may take on a small machine."""

@@ -6,6 +6,7 @@ from operators.runtime.backups.finder import Finder
 from operators.runtime.backups.reconciler import BackupReconciler
 from operators.runtime.caches import deleting, dependencies, label
 from operators.runtime.cluster import ClusterReconciler
+from operators.runtime.companions.reconciler import Companions
 from operators.runtime.databases import Databases
 from operators.runtime.hosting import Hosting
 from operators.runtime.jobs.reconciler import Jobs
@@ -30,7 +31,9 @@ class Term:
         self._caches = hosting.caches
         self._databases = Databases(hosting)
         self._jobs = [Jobs(hosting, kind) for kind in filter(None, [hosting.published.job_kind])]
-        self._informers = [*self._caches.informers, *self._databases.informers, *(jobs.informer for jobs in self._jobs)]
+        self._companions = [Companions(hosting, companion) for companion in hosting.engine.companions]
+        self._further: list[Jobs | Companions] = [*self._jobs, *self._companions]
+        self._informers = [*self._caches.informers, *self._databases.informers, *(e.informer for e in self._further)]
         name = hosting.published.name
         self._clusters = Queue(f"{name}/clusters", self._never_ran)
         self._members = Queue(f"{name}/members", lambda key: self._never_ran((key[0], key[1].rsplit("-", 2)[0])))
@@ -57,14 +60,16 @@ class Term:
                 tasks.create_task(self._backups.run(BackupReconciler(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._locations.run(Finder(self._hosting), BACKUP_WORKERS))
                 tasks.create_task(self._databases.run())
-                for jobs in self._jobs:
-                    tasks.create_task(jobs.run())
+                for reconciler in self._further:
+                    tasks.create_task(reconciler.run())
                 tasks.create_task(self._catalog.run(self._publish, 1))
 
     async def _publish(self, key: Key) -> None:
         """Server-side apply of everything but the admin's fields, which so survive."""
         spec = self._hosting.published.model_dump(mode="json", exclude_none=True, exclude={"paused", "images"})
         await self._hosting.kube.apply(ENGINE, {"metadata": {"name": key[1]}, "spec": spec})
+        for companions in self._companions:
+            await companions.publish()
 
     def _never_ran(self, key: Key) -> bool:
         cluster = self._caches.clusters.get(*key)

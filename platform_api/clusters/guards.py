@@ -6,6 +6,7 @@ from platform_api.databases.schemas import readable_spec
 from platform_api.plans.preview import Proposal
 from platform_api.services import Backends
 from platform_api.web.problems import Cause, Problem
+from platform_api.workloads.naming import refuse_if_a_workload_has
 from platform_core.db.mirror import Category, list_objects
 from platform_core.kube.client import KubeClient
 from platform_core.kube.kinds import DATABASE, Json
@@ -13,9 +14,11 @@ from platform_core.resources import database
 from platform_core.resources.spec import DeletionPolicy
 
 
-def deletion_warning(policy: DeletionPolicy) -> str:
-    fate = "are deleted with it" if policy is DeletionPolicy.DELETE else "stay, until they are deleted on purpose"
-    return f"its volumes and credentials {fate}"
+def deletion_warning(policy: DeletionPolicy, *, devices: bool = False) -> str:
+    deletes = policy is DeletionPolicy.DELETE
+    fate = "are deleted with it" if deletes else "stay, until they are deleted on purpose"
+    more = f"; its devices {'are wiped' if deletes else 'keep their data'}" if devices else ""
+    return f"its volumes and credentials {fate}{more}"
 
 
 async def refuse_if_depended_on(services: Backends, cluster: Json) -> None:
@@ -44,6 +47,7 @@ async def refuse_if_owned(kube: KubeClient, cluster: Json) -> None:
 async def refuse_what_the_owner_would_undo(kube: KubeClient, proposal: Proposal) -> None:
     before, after, cluster = proposal.before, proposal.after, proposal.cluster
     if before is None:
+        await refuse_if_a_workload_has(kube, proposal.engine, cluster.project, cluster.name)
         if await kube.find(DATABASE, cluster.project, cluster.name):
             message = f"{cluster.name} is a Database, and a name is unique in its project"
             raise Problem.of_field("metadata.name", message, 409)

@@ -6,7 +6,7 @@ from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Caller, Operator, SignedIn, Viewer
 from platform_api.auth.viewers import refuse_hidden, shown_to
 from platform_api.backups import restore
-from platform_api.clusters import guards
+from platform_api.clusters import guards, privileges
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.schemas import ClusterBody, ClusterPatch, ClusterView
 from platform_api.clusters.views import cluster_view, cluster_views, etag
@@ -138,11 +138,14 @@ async def delete_cluster(
         raise Problem(404, f"project {row.project} has no cluster {row.name}")
     check_match(if_match, etag(live), row.name)
     view = cluster_view(row.site, live, stale=False)
+    await privileges.require_admin_if_privileged(services, caller, row, "delete it")
     await guards.refuse_if_owned(kube, live)
     await guards.refuse_if_depended_on(services, live)
     policy = view.spec.deletion_policy
     if dry_run:
-        return Plan.of_field("cluster", row.name, None, guards.deletion_warning(policy))
+        return Plan.of_field(
+            "cluster", row.name, None, guards.deletion_warning(policy, devices=bool(view.status.devices))
+        )
     await record(services, caller, Deed.DELETE_CLUSTER, row.project, live, deletionPolicy=policy)
     await kube.delete(kind, row.project, row.name, uid=live["metadata"]["uid"])
     await services.until_row(Category.CLUSTER, live, going)

@@ -17,7 +17,7 @@ from sqlalchemy.dialects.postgresql import insert
 from platform_api.audit.naming import name_of, without_contents
 from platform_api.audit.trail import Deed, record, retract, settle
 from platform_api.auth.access import Caller
-from platform_api.clusters import guards, specs
+from platform_api.clusters import guards, privileges, specs
 from platform_api.clusters.schemas import ClusterView
 from platform_api.clusters.stored import read_cluster
 from platform_api.clusters.views import cluster_view, cluster_views, etag
@@ -183,6 +183,7 @@ class Writer:
         await edit(draft)
         proposal = await self._propose(before, draft)
         after = proposal.after
+        await privileges.check_write(kube, self.caller, proposal)
         if not self.for_database:
             await guards.refuse_what_the_owner_would_undo(kube, proposal)
         ask = Ask(self.services, self.site, self.project, self.engine.kind, before, after)

@@ -2,7 +2,7 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
-from pydantic import Field
+from pydantic import Field, StrictBool
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -10,10 +10,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from platform_api.audit.trail import Deed, record, record_with
 from platform_api.auth.access import PlatformAdmin, SignedIn, Viewer
 from platform_api.engines.catalog import engines_by_kind
+from platform_api.foreign.views import reachable_kinds
 from platform_api.plans.diffs import field_changes
 from platform_api.plans.schemas import Plan
 from platform_api.projects.contents import list_kinds, users_kinds
-from platform_api.projects.views import ProjectView, project_views
+from platform_api.projects.views import ProjectView, is_privileged, project_views
 from platform_api.services import Backends, Services, going
 from platform_api.sites import mirroring
 from platform_api.web.bodies import body_of, takes
@@ -23,14 +24,14 @@ from platform_api.web.problems import Problem
 from platform_core.db.mirror import Category, get_object, list_objects
 from platform_core.db.records import grants, projects
 from platform_core.kube.client import KubeClient
-from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json
+from platform_core.kube.kinds import NAMESPACE, POD, PVC, Json, cluster_kind
 from platform_core.resources import names
 from platform_core.resources.base import Input
 
 router = APIRouter(tags=["projects"])
 
-POD_SECURITY = "pod-security.kubernetes.io/enforce"
 MAX_NAME = 63
+_PRIVILEGED = "Kubernetes then admits any pod there, so whoever can create one with kubectl is root on the nodes"
 
 
 class ProjectBody(Input):
@@ -38,6 +39,8 @@ class ProjectBody(Input):
     """Needed to create a project where there are several sites."""
     description: Annotated[str, Field(max_length=500)] | None = None
     """Unset: as it was."""
+    privileged: StrictBool | None = None
+    """Lifts Pod Security, for an engine that needs raw devices. Unset: as it was."""
 
 
 @router.get("/projects")
@@ -61,7 +64,10 @@ async def put_project(
     response: Response,
     dry_run: DryRun = False,
 ) -> ProjectView | Plan:
-    """Creates a namespace in which Pod Security `restricted` is enforced. It never takes over an unmarked one."""
+    """Creates a namespace in which Pod Security `restricted` is enforced, unless it is `privileged`.
+
+    It never takes over a namespace that is not marked as a project.
+    """
     _check_name(services, project)
     site = await _site_for(services, project, body.site)
     kube = services.kube(site)
@@ -76,13 +82,18 @@ async def put_project(
         description = described if body.description is None else body.description
         existing = await kube.find(NAMESPACE, None, project)
         changes = list(field_changes("description", described, description))
-        warnings = []
+        was_privileged = existing is not None and is_privileged(existing)
+        privileged = was_privileged if body.privileged is None else body.privileged
+        changes += field_changes("privileged", was_privileged, privileged)
+        warnings = [_PRIVILEGED] if privileged and not was_privileged else []
+        if was_privileged and not privileged:
+            await _refuse_if_privileges_are_needed(services, connection, site, project)
         if held and moves:
             changes += field_changes("site", held.site, site)
             warnings.append(f"site {held.site} had this name; whatever still runs there under it will be hidden")
-        if changes or existing is None or POD_SECURITY not in existing["metadata"].get("labels", {}):
+        if changes or existing is None or names.POD_SECURITY not in existing["metadata"].get("labels", {}):
             await record_with(connection, caller, Deed.SET_PROJECT, project, None, changes, created=existing is None)
-        namespace = await _ensure_namespace(kube, project, existing, dry_run)
+        namespace = await _ensure_namespace(kube, project, existing, privileged=privileged, dry_run=dry_run)
         if dry_run:
             return Plan.of_field("project", project if existing and not moves else None, project, *warnings)
         # Only now, since a watchdog that claims the name would wait for this row while we wait for Kubernetes.
@@ -113,6 +124,7 @@ async def delete_project(
         raise Problem(404, f"there is no project {project}")
     async with services.reads.connect() as connection:
         kinds = [*users_kinds((await engines_by_kind(connection, found.site)).values()), PVC, POD]
+        kinds += await reachable_kinds(connection, found.site)
     held = [f"{item['kind']} {item['metadata']['name']}" for item in await list_kinds(kube, kinds, project)]
     if held:
         raise Problem(409, f"project {project} is not empty; first delete {', '.join(held[:10])}", blockers=held)
@@ -172,16 +184,28 @@ def _marked(namespace: Json) -> bool:
     return names.PROJECT in namespace["metadata"].get("labels", {})
 
 
-async def _ensure_namespace(kube: KubeClient, project: str, existing: Json | None, dry_run: bool) -> Json:
-    restricted = {POD_SECURITY: "restricted"}
+async def _refuse_if_privileges_are_needed(
+    services: Backends, connection: AsyncConnection, site: str, project: str
+) -> None:
+    engines = (await engines_by_kind(connection, site)).values()
+    kinds = [cluster_kind(engine.kind) for engine in engines if engine.privileged]
+    if held := await list_kinds(services.kube(site), kinds, project):
+        name = held[0]["metadata"]["name"]
+        raise Problem.of_field("privileged", f"the pods of {name} could not start again; delete that first", 409)
+
+
+async def _ensure_namespace(
+    kube: KubeClient, project: str, existing: Json | None, *, privileged: bool, dry_run: bool
+) -> Json:
+    level = {names.POD_SECURITY: names.PRIVILEGED if privileged else "restricted"}
     if existing is None:
-        metadata = {"name": project, "labels": {names.PROJECT: "true", **restricted}}
+        metadata = {"name": project, "labels": {names.PROJECT: "true", **level}}
         return await kube.create(NAMESPACE, {"metadata": metadata}, dry_run=dry_run)
     if not _marked(existing):
         advice = f"to hand it over, run `kubectl label namespace {project} {names.PROJECT}=true`"
         raise Problem.of_field("project", f"a namespace of this name exists, and is not Moorage's; {advice}", 409)
     if "deletionTimestamp" in existing["metadata"]:
         raise Problem.of_field("project", "it is still being deleted; try again when it has gone", 409)
-    if POD_SECURITY in existing["metadata"]["labels"]:
+    if names.POD_SECURITY in existing["metadata"]["labels"] and is_privileged(existing) == privileged:
         return existing
-    return await kube.patch(NAMESPACE, None, project, {"metadata": {"labels": restricted}}, dry_run=dry_run)
+    return await kube.patch(NAMESPACE, None, project, {"metadata": {"labels": level}}, dry_run=dry_run)

@@ -9,7 +9,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from platform_core.db.mirror import Mirrored
 from platform_core.db.records import projects
 from platform_core.kube.kinds import Json
+from platform_core.resources import names
 from platform_core.resources.base import Model
+
+
+def is_privileged(namespace: Json) -> bool:
+    return bool(namespace["metadata"].get("labels", {}).get(names.POD_SECURITY) == names.PRIVILEGED)
 
 
 class ProjectView(Model):
@@ -17,6 +22,8 @@ class ProjectView(Model):
     site: str
     description: str
     labels: dict[str, str]
+    privileged: bool
+    """Whether it may hold clusters whose pods can take over their nodes."""
     created_at: datetime
     deleting: bool
 
@@ -28,6 +35,7 @@ class ProjectView(Model):
             site=site,
             description=description,
             labels=metadata.get("labels", {}),
+            privileged=is_privileged(namespace),
             created_at=metadata["creationTimestamp"],
             deleting="deletionTimestamp" in metadata,
         )

@@ -28,6 +28,7 @@ from platform_core.planner.steps import (
 )
 from platform_core.resources.base import Model, fingerprint
 from platform_core.resources.cluster import Cluster, resolve_pools, resolve_version
+from platform_core.resources.devices import DeviceState, DeviceStatus
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.requests import Acknowledgement, Action, Outcome
 from platform_core.resources.revision import Pin, PoolRevision, RevisionSummary, content_digest
@@ -68,7 +69,7 @@ def forecast(engine: EngineSpec, cluster: Cluster, now: datetime, files: Mapping
     answered = {ack.id for ack in cluster.status.requests if ack.outcome is not Outcome.WAITING}
     refusals = [ack for ack in present.requests if ack.outcome is Outcome.REFUSED and ack.id not in answered]
 
-    status = _recovered(present, Health.RECOVERING, Health.UNKNOWN)
+    status = _probed(cluster, _recovered(present, Health.RECOVERING, Health.UNKNOWN))
     steps: list[Step] = []
     for _ in range(_MAX_PASSES):
         planned = plan(engine, replace(cluster, status=status), now)
@@ -130,6 +131,8 @@ def _describe(situation: Situation, step: MemberStep) -> ForecastStep:
         waits = [wait for wait in present.waiting if wait.member == member.name]
         asks_even_if_down = isinstance(step, Rebuild | Drain | Remove)
         blockers = member.can_stop.blockers if asks_even_if_down else gate.objections(member)
+        if isinstance(step, Drain | Remove) and member.can_stop.drain_blockers is not None and member.device:
+            blockers = member.can_stop.drain_blockers
         if waits:
             blockers, forcible = waits[0].reasons, waits[0].forcible
         if member.serving and not isinstance(step, HandOver):
@@ -163,6 +166,16 @@ def _recovered(status: ClusterStatus, *healths: Health) -> ClusterStatus:
     return status.model_copy(update={"members": members})
 
 
+def _probed(cluster: Cluster, status: ClusterStatus) -> ClusterStatus:
+    """With every device of the spec accepted, but for those that a probe has refused."""
+    refused = {each.device: each for each in status.devices if each.state is DeviceState.REFUSED}
+    devices = [
+        refused.get(each) or DeviceStatus(node=each.node, path=each.path, state=DeviceState.ACCEPTED)
+        for each in cluster.spec.devices
+    ]
+    return status.model_copy(update={"devices": devices})
+
+
 def _after(status: ClusterStatus, step: Step) -> ClusterStatus:
     change: dict[str, object] = {}
     match step:
@@ -174,7 +187,7 @@ def _after(status: ClusterStatus, step: Step) -> ClusterStatus:
             change = {"members": [member for member in status.members if member.name != step.member]}
         case Create():
             new = MemberStatus(name=step.member, pool=step.pool, ordinal=step.ordinal, pin=step.pin)
-            joined = {"membership": Membership.JOINED, "storage": step.storage}
+            joined = {"membership": Membership.JOINED, "storage": step.storage, "device": step.device}
             change = {"members": [*status.members, new.model_copy(update=_new_pod(new, step.pin) | joined)]}
         case MemberStep():
             change = {

@@ -1,12 +1,15 @@
 """Creates and removes members. After bootstrap, membership changes by one member at a time."""
 
+import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from platform_core.planner import gate
 from platform_core.planner.situation import Situation
 from platform_core.planner.steps import Bootstrap, Create, Drain, Forget, Join, Proposal, Remove
 from platform_core.resources import names
 from platform_core.resources.cluster import Pool
+from platform_core.resources.devices import DeviceState, DeviceStatus
 from platform_core.resources.engine import Capability
 from platform_core.resources.spec import PausableStep
 from platform_core.resources.status import Health, Membership, MemberStatus, Wait
@@ -17,6 +20,9 @@ def grow(situation: Situation) -> Iterator[Proposal]:
     status = situation.status
     complete = True
     for pool in situation.pools.values():
+        if pool.name == situation.engine.device_pool:
+            yield from _occupy_devices(situation, pool)
+            continue
         present = {member.ordinal for member in status.pool(pool.name)}
         for ordinal in sorted(set(range(situation.sizes[pool.name])) - present):
             complete = False
@@ -28,7 +34,22 @@ def grow(situation: Situation) -> Iterator[Proposal]:
         yield Bootstrap(reason="the cluster is new")
 
 
-def _create(situation: Situation, pool: Pool, ordinal: int) -> Proposal:
+def _occupy_devices(situation: Situation, pool: Pool) -> Iterator[Proposal]:
+    """Each device that has passed its probe gets a member, under the lowest free ordinal. None waits for another."""
+    members, known = situation.status.pool(pool.name), {each.device: each for each in situation.status.devices}
+    occupied, taken = {member.device for member in members}, {member.ordinal for member in members}
+    free = (ordinal for ordinal in itertools.count() if ordinal not in taken)
+    for device in (each for each in situation.spec.devices if each not in occupied):
+        status = known.get(device) or DeviceStatus(node=device.node, path=device.path)
+        if status.state is not DeviceState.ACCEPTED:
+            yield Wait(action="Create", reasons=[str(status)])
+        elif isinstance(proposal := _create(situation, pool, next(free)), Create):
+            yield replace(proposal, device=device, reason=f"{device} is added")
+        else:
+            yield proposal
+
+
+def _create(situation: Situation, pool: Pool, ordinal: int) -> Create | Wait:
     name = names.member_name(situation.cluster.name, pool.name, ordinal)
     pin = situation.pin(name, pool.name, situation.launch_revision())
     if held := (
@@ -50,6 +71,8 @@ def _too_early(situation: Situation, pool: Pool, ordinal: int) -> str | None:
             serving = any(member.serving for member in status.pool(earlier.name))
             if earlier.definition.order < pool.definition.order and situation.sizes[earlier.name] and not serving:
                 return f"the {earlier.name} pool starts first"
+        return None
+    if pool.name == situation.engine.device_pool:
         return None
     last = max(status.pool(pool.name), key=lambda member: member.ordinal, default=None)
     # With nobody serving, the missing member may be the very one that the others wait for.
@@ -88,6 +111,8 @@ def shrink(situation: Situation) -> Iterator[Proposal]:
 
 def _remove(situation: Situation, member: MemberStatus) -> Proposal:
     reason = f"the {member.pool} pool shrinks to {situation.sizes[member.pool]}"
+    if member.device:
+        reason = f"{member.device} is removed, and wiped once its data has moved"
     remove = Remove(member=member.name, pod_uid=member.pod_uid, reason=reason)
     if paused := situation.paused(PausableStep.SCALING):
         return Wait(action="Remove", member=member.name, reasons=[paused])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from platform_core.resources.cluster import Cluster, Pool, resolve_pools, wanted_sizes
+from platform_core.resources.cluster import Cluster, Pool, leaves, resolve_pools, wanted_sizes
 from platform_core.resources.engine import Capability, EngineSpec
 from platform_core.resources.requests import Action, Outcome, Request
 from platform_core.resources.revision import Pin, RevisionSummary
@@ -50,7 +50,7 @@ class Situation:
         return [member for member in self.status.members if not self.leaves(member)]
 
     def leaves(self, member: MemberStatus) -> bool:
-        return member.ordinal >= self.sizes[member.pool]
+        return leaves(self.cluster, self.sizes[member.pool], member.ordinal, member.device)
 
     def peers(self, member: MemberStatus) -> list[MemberStatus]:
         return [peer for peer in self.status.pool(member.pool) if peer.name != member.name]

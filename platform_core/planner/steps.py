@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from platform_core.resources.devices import Device
 from platform_core.resources.revision import Pin
 from platform_core.resources.status import Wait
 
@@ -69,6 +70,7 @@ class Create(MemberStep):
     ordinal: int
     pin: Pin
     storage: str | None
+    device: Device | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,7 @@ from platform_core.planner.situation import Situation
 from platform_core.planner.steps import MemberStep
 from platform_core.resources.cluster import Cluster
 from platform_core.resources.dependencies import is_made, provider_name
+from platform_core.resources.devices import DeviceState
 from platform_core.resources.engine import EngineSpec
 from platform_core.resources.quantity import byte_count
 from platform_core.resources.status import ClusterStatus, Health, Lead, Phase
@@ -49,6 +50,7 @@ def warnings(situation: Situation) -> list[str]:
                 found.append(
                     f"the {each.kind} {provider_name(each, situation.cluster)} is made for it, and goes with it"
                 )
+    found += [str(each) for each in situation.status.devices if each.failures]
     for member in situation.status.members:
         wanted = wanted_storage(situation.engine, situation.cluster, member.pool, member.name)
         if member.volume_going and member.live_pod:
@@ -76,6 +78,8 @@ def _phase(situation: Situation, plan: Plan) -> tuple[Phase, str]:
         return Phase.DEGRADED, f"the spec is not applied: {status.revision_problem}"
     if problems := status.dependency_problems:
         return Phase.CREATING if situation.stable is None else Phase.DEGRADED, problems[0]
+    if refused := [each for each in status.devices if each.state is DeviceState.REFUSED]:
+        return Phase.DEGRADED, str(refused[0])
     if status.trouble and not down:
         return Phase.DEGRADED, status.trouble
     if situation.stable is None:

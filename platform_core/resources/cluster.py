@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from platform_core.resources.devices import Device
 from platform_core.resources.engine import EngineDefinition, PoolDefinition
 from platform_core.resources.quantity import Resources
 from platform_core.resources.requests import Request, read_requests
@@ -54,10 +55,11 @@ def resolve_pools(engine: EngineDefinition, spec: ClusterSpec) -> dict[str, Pool
     pools = {}
     for definition in sorted(engine.pools, key=lambda pool: pool.order):
         given = spec if definition is engine.main_pool else spec.pools.get(definition.name, PoolSpec())
+        replicas = len(spec.devices) if definition.name == engine.device_pool else given.replicas
         pools[definition.name] = Pool(
             definition=definition,
-            replicas=definition.replicas if given.replicas is None else given.replicas,
-            storage=given.storage or definition.storage,
+            replicas=definition.replicas if replicas is None else replicas,
+            storage=given.storage if isinstance(given.storage, str) else definition.storage,
             storage_class=given.storage_class,
             resources=given.resources.with_defaults(definition.resources),
         )
@@ -66,8 +68,15 @@ def resolve_pools(engine: EngineDefinition, spec: ClusterSpec) -> dict[str, Pool
 
 def wanted_sizes(engine: EngineDefinition, cluster: Cluster) -> dict[str, int]:
     """How many members each pool is to have. Until bootstrap is done, that is how many it was founded with."""
-    founders = {} if cluster.status.bootstrapped else cluster.status.founders
-    return {name: founders.get(name, pool.replicas) for name, pool in resolve_pools(engine, cluster.spec).items()}
+    status, pools = cluster.status, cluster.spec.pools
+    demanded = {name: size for name, size in status.demands.items() if pools.get(name, PoolSpec()).replicas is None}
+    fixed = demanded if status.bootstrapped else {k: v for k, v in status.founders.items() if k != engine.device_pool}
+    return {name: fixed.get(name, pool.replicas) for name, pool in resolve_pools(engine, cluster.spec).items()}
+
+
+def leaves(cluster: Cluster, size: int, ordinal: int, device: Device | None) -> bool:
+    """Whether scale-in is to remove a member of a pool that is to have this size."""
+    return device not in cluster.spec.devices if device else ordinal >= size
 
 
 def resolve_version(engine: EngineDefinition, cluster: Cluster) -> str:

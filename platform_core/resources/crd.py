@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from platform_core.resources import names
 from platform_core.resources.backup import BackupSpec, BackupStatus
 from platform_core.resources.base import rule
+from platform_core.resources.devices import DeviceList
 from platform_core.resources.engine import Capability, Dependency, EngineDefinition, EngineSpec, PoolDefinition
 from platform_core.resources.member import MemberRecord, MemberReport
 from platform_core.resources.quantity import Resources
@@ -54,6 +55,10 @@ def _without_union(node: Schema) -> Schema:
     options = [option for option in node["anyOf"] if option.get("type") != "null"]
     if len(options) == 1:
         return {**options[0], **own}
+    # A size, or devices: `spec_schema` puts those in its place for an engine that has them.
+    options = [option for option in options if not option.get("$ref", "").endswith(f"/{DeviceList.__name__}")]
+    if len(options) == 1:
+        return _without_union(options[0] | own)
     if sorted(option.get("type", "") for option in options) != ["integer", "string"]:
         raise TypeError(f"a CRD cannot express the union {options}")
     bounds = {key: value for option in options for key, value in option.items() if key != "type"}
@@ -78,6 +83,9 @@ def spec_schema(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
     ]
     del fields["members"]["additionalProperties"]["properties"]["resources"][_RULES]  # See `admission_policies`.
     _bound(schema, engine.main_pool)
+    if engine.device_pool:
+        del fields["replicas"], fields["storageClass"]
+        fields["storage"] = structural(DeviceList)
     template = json.dumps(fields["pools"].pop("additionalProperties"))
     del fields["pools"]["maxProperties"]
     fields["pools"]["properties"] = {pool.name: _bound(json.loads(template), pool) for pool in engine.pools[1:]}
@@ -167,7 +175,8 @@ def cluster_crd(engine: EngineDefinition, model: type[ClusterSpec]) -> Schema:
         column("Message", ".status.message") | {"priority": 1},
     ]
     scale = {"specReplicasPath": ".spec.replicas", "statusReplicasPath": ".status.replicas"}
-    return definition(engine.kind, engine.plural, schema, columns, {"status": {}, "scale": scale})
+    subresources = {"status": {}} if engine.device_pool else {"status": {}, "scale": scale}
+    return definition(engine.kind, engine.plural, schema, columns, subresources)
 
 
 def member_crd() -> Schema:
@@ -213,8 +222,9 @@ def engine_crd() -> Schema:
     return definition("Engine", "engines", schema, columns, {}, scope="Cluster")
 
 
-def admission_policies(plurals: list[str]) -> list[Schema]:
+def admission_policies(engines: list[EngineDefinition]) -> list[Schema]:
     """What a CRD cannot check: a deletion, and rules whose worst case over all members exceeds its cost budget."""
+    plurals = [engine.plural for engine in engines]
     members = "object.spec.?members.orValue({})"
     own_names = {
         "expression": f"{members}.all(name, name.startsWith(object.metadata.name + '-'))",
@@ -234,7 +244,13 @@ def admission_policies(plurals: list[str]) -> list[Schema]:
         "expression": f"size({dependents}) == 0 || has(namespaceObject.metadata.deletionTimestamp)",
         "messageExpression": f"'these clusters depend on it: ' + {dependents}.join(', ')",
     }
+    marked = {
+        "expression": f"namespaceObject.metadata.?labels[?'{names.POD_SECURITY}'].orValue('') == '{names.PRIVILEGED}'",
+        "message": f"this engine runs privileged pods, so its namespace needs {names.POD_SECURITY}={names.PRIVILEGED}",
+    }
+    privileged = [engine.plural for engine in engines if engine.privileged]
     return [
+        *(_policy("privileged-engines", privileged, ["CREATE"], [marked]) if privileged else []),
         *_policy("valid-members", plurals, ["CREATE", "UPDATE"], [own_names, *requests_fit]),
         *_policy("keep-dependencies", plurals, ["DELETE"], [unneeded]),
         *_confine_members(),

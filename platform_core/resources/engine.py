@@ -100,7 +100,7 @@ class Caution(Model):
 
 class FileRules(Model):
     path: str
-    format: Literal["redis", "properties", "postgres", "mysql", "hadoop", "clickhouse", "yaml"]
+    format: Literal["redis", "properties", "postgres", "mysql", "hadoop", "clickhouse", "yaml", "ceph"]
     owned: list[OwnedKey] = []
     defaults: dict[str, str] = {}
     """Set only where the file does not set them. Values may hold placeholders."""
@@ -206,6 +206,10 @@ class EngineDefinition(Model):
     """The first is the main pool."""
     front: str | None = None
     """The pool that clients connect to, if that is not the main one."""
+    device_pool: str | None = None
+    """The main pool, if it has one member for each of the raw devices in `spec.storage.nodes`."""
+    privileged: bool = False
+    """Its pods can take over their nodes. So it is for platform admins, in projects that are marked privileged."""
     dependencies: list[Dependency] = []
     web_ui: WebUi | None = None
     job_kind: str | None = None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from platform_core.resources.base import Model
+from platform_core.resources.devices import Device
 from platform_core.resources.revision import Pin
 
 
@@ -12,6 +13,7 @@ class MemberRecord(Model):
     cluster: str
     pool: str
     ordinal: int
+    device: Device | None = None
     pin: Pin
     launch: int = 1
     """Counts the pods that the cluster's reconciler has asked for. A pause holds only pods that nobody asked for."""

@@ -7,6 +7,9 @@ API_VERSION = f"{GROUP}/v1"
 
 PROJECT = f"{GROUP}/project"
 """On a namespace: it is a project, and Moorage may use it."""
+POD_SECURITY = "pod-security.kubernetes.io/enforce"
+"""On a project's namespace: `restricted`, or PRIVILEGED."""
+PRIVILEGED = "privileged"
 QUOTA = f"{GROUP}/quota"
 """On a project's namespace, as JSON: how much the API lets it ask for."""
 ENGINE = f"{GROUP}/engine"
@@ -54,7 +57,7 @@ MAX_BACKUP_NAME = 63
 MAX_CLUSTER_NAME = 32
 NAME_PATTERN = r"^[a-z]([-a-z0-9]*[a-z0-9])?$"
 POOL_PATTERN = r"^[a-z]{1,16}$"
-RESERVED_SUFFIXES = ("-ro", "-members", "-external")
+RESERVED_SUFFIXES = ("-ro", "-members", "-external", "-s3")
 
 
 def cluster_name_problem(name: str) -> str | None:

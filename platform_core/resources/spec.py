@@ -6,10 +6,20 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, StrictBool, StrictInt, StringConstraints, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StringConstraints,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 from platform_core.resources import names
 from platform_core.resources.base import Input, rule
+from platform_core.resources.devices import Device, DeviceList
 from platform_core.resources.quantity import Bytes, Resources
 from platform_core.resources.schedule import FIVE_FIELDS, Schedule
 
@@ -56,14 +66,17 @@ class DeletionPolicy(StrEnum):
     DELETE = "Delete"
 
 
-class PoolSpec(Input):
+class _PoolFields(Input):
     replicas: Replicas | None = None
     """How many members."""
-    storage: Bytes | None = None
-    """The size of each member's volume. It can grow, and never shrinks."""
     storage_class: ObjectName | None = None
     """For volumes that are made from now on. Unset: the site's default."""
     resources: Resources = Resources()
+
+
+class PoolSpec(_PoolFields):
+    storage: Bytes | None = None
+    """The size of each member's volume. It can grow, and never shrinks."""
 
 
 class ConfigSpec(Input):
@@ -239,9 +252,11 @@ class RestoreSpec(Input):
         return datetime.fromisoformat(self.time) if self.time and self.time != "latest" else None
 
 
-class ClusterSpec(PoolSpec):
+class ClusterSpec(_PoolFields):
     """`replicas`, `storage`, `storageClass` and `resources` describe the engine's main pool."""
 
+    storage: Bytes | DeviceList | None = None
+    """The size of each member's volume. It can grow, and never shrinks."""
     version: Annotated[str, StringConstraints(max_length=64)] | None = None
     """Unset: the engine's default when the cluster is created, and unchanged from then on."""
     pools: Annotated[dict[str, PoolSpec], Field(max_length=8)] = {}
@@ -269,8 +284,21 @@ class ClusterSpec(PoolSpec):
     adopt_volumes: StrictBool = False
     """Take over the volumes and credentials that a deleted cluster of this name left."""
 
+    @field_validator("storage", mode="wrap")
+    @classmethod
+    def _size_or_devices(cls, value: object, _: object) -> str | DeviceList | None:
+        """Left to itself, a union would complain of a value twice, under field names of its own making."""
+        if isinstance(value, dict | DeviceList):
+            return DeviceList.model_validate(value)
+        return _SIZE.validate_python(value)
+
+    @property
+    def devices(self) -> list[Device]:
+        return self.storage.all if isinstance(self.storage, DeviceList) else []
+
     def member(self, name: str) -> MemberSpec:
         return self.members.get(name) or _NO_OVERRIDE
 
 
+_SIZE = TypeAdapter[str | None](Bytes | None)
 _NO_OVERRIDE = MemberSpec()

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from platform_core.resources.base import Model
+from platform_core.resources.devices import Device, DeviceStatus
 from platform_core.resources.requests import Acknowledgement
 from platform_core.resources.revision import Pin, RevisionSummary
 from platform_core.resources.spec import RolloutSpec, RunState
@@ -58,6 +59,7 @@ class MemberStatus(Model):
     name: str
     pool: str
     ordinal: int
+    device: Device | None = None
     pin: Pin
     pod: PodFacts | None = None
     health: Health = Health.UNKNOWN
@@ -185,6 +187,8 @@ class EngineJob(Model):
 class Observation(Model):
     members: list[MemberStatus] = []
     dependencies: list[DependencyStatus] = []
+    devices: list[DeviceStatus] = []
+    """Those in the spec, and those that were taken off it and are not yet wiped."""
     trouble: str | None = None
     """What is wrong with the cluster as a whole, even if every member serves."""
     jobs: list[EngineJob] = []
@@ -197,6 +201,8 @@ class Observation(Model):
     """Versions that cannot read this cluster's data any more, each with the reason."""
     floors: dict[str, Floor] = {}
     """By pool. Scale-in to fewer members waits."""
+    demands: dict[str, int] = {}
+    """By pool, how many members the engine needs for what it serves. A number in the spec goes before this."""
     founders: dict[str, int] = {}
     """The size of each pool at creation. It holds until bootstrap is done, so that all start with one list."""
     bootstrapped: bool = False

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from platform_core.resources import names
 from platform_core.resources.cluster import Cluster, resolve_pools, resolve_version
 from platform_core.resources.confinement import may_annotate
+from platform_core.resources.devices import DeviceList
 from platform_core.resources.engine import Capability, Dependency, EngineSpec, PoolDefinition
 from platform_core.resources.quantity import Resources, byte_count
 from platform_core.resources.schedule import cron_problem, zone_problem
 
 DEPENDENCIES_STAY = "a cluster that has members stays on the one that holds its state"
+_NODES = "spec.storage.nodes"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Problem:
 def problems(engine: EngineSpec, cluster: Cluster) -> list[Problem]:
     found = [*revision_problems(engine, cluster), *_pool_problems(engine, cluster), *_member_problems(engine, cluster)]
     found += [*_backup_problems(engine, cluster), *expose_problems(engine, cluster)]
-    found += _dependency_problems(engine, cluster)
+    found += [*_dependency_problems(engine, cluster), *_storage_problems(engine, cluster)]
     if message := names.cluster_name_problem(cluster.name):
         found.insert(0, Problem("metadata.name", message))
     if cluster.name in cluster.spec.depends_on:
@@ -138,7 +140,18 @@ def _pool_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
     for pool in resolve_pools(engine, cluster.spec).values():
         low, high = pool.definition.min_replicas, pool.definition.max_replicas
         if not low <= pool.replicas <= high:
-            yield Problem(f"{_path(engine, pool.name)}.replicas", f"the {pool.name} pool takes {low} to {high} members")
+            field = "storage.nodes" if pool.name == engine.device_pool else "replicas"
+            yield Problem(f"{_path(engine, pool.name)}.{field}", f"the {pool.name} pool takes {low} to {high} members")
+
+
+def _storage_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:
+    spec = cluster.spec
+    if engine.device_pool:
+        given = {"replicas": spec.replicas is not None, "storage": isinstance(spec.storage, str)}
+        for field in (field for field, wrong in (given | {"storageClass": spec.storage_class}).items() if wrong):
+            yield Problem(f"spec.{field}", f"the {engine.device_pool} pool has one member for each device in {_NODES}")
+    elif isinstance(spec.storage, DeviceList):
+        yield Problem("spec.storage", f"{engine.title} takes no devices; give a size, such as 10Gi")
 
 
 def _member_problems(engine: EngineSpec, cluster: Cluster) -> Iterator[Problem]:

@@ -9,6 +9,7 @@ import contextlib
 import httpx
 import pytest
 
+from operators.runtime import web
 from operators.runtime.catalog import engines
 from platform_core.resources.engine import Capability, Strategy
 from platform_core.resources.quantity import byte_count
@@ -47,7 +48,7 @@ def created(request, clusters):
 @pytest.fixture
 def cluster(created):
     """At rest with the members that it began with, whatever the scenario before left."""
-    created.change(replicas=created.size, members=None, paused=None, pausedSteps=None, rollout=None)
+    created.resize(created.size, members=None, paused=None, pausedSteps=None, rollout=None)
     created.ready()
     eventually(lambda: len(created.list("pods")) == created.total, timeout=180, what="removed members' pods to end")
     return created
@@ -168,7 +169,7 @@ def test_scaling_out_and_in_twice_reuses_the_retained_volumes_and_all_agree_on_t
     founders, claims = cluster.pod_uids(), None
     with PodWatch(cluster) as pods, CopyWatch(cluster):
         for more in (2, 0, 2, 0):
-            cluster.change(replicas=cluster.size + more)
+            cluster.resize(cluster.size + more)
             status = cluster.ready()
             assert (status.ready_replicas, status.strangers) == (cluster.total + more, [])
             scaled = status.pool(cluster.definition.main_pool.name)
@@ -315,7 +316,7 @@ def test_draining_the_leaders_node_completes_and_the_member_held_by_its_volume_i
             sandbox.kubectl("uncordon", node)
 
 
-@engines_where(lambda engine: engine.definition.web_ui)
+@engines_where(lambda engine: web.GATE in engine.pod(engine.definition.front_pool.name).sidecars)
 def test_an_exposed_cluster_shows_its_pages_only_to_its_login_and_to_no_other_sites_form(cluster):
     with planned(cluster) as pods:
         cluster.change(expose={"type": "NodePort"})

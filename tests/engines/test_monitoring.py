@@ -60,8 +60,9 @@ def consuming(cluster):
 
 
 def test_every_member_is_scraped_and_every_chart_and_alert_rule_finds_its_series(cluster, admin):
+    pools = cluster.trial.metrics_pools or cluster.sizes
     expected = sorted((member, "1") for member, _ in endpoints(cluster))
-    assert {member for member, _ in expected} == set(cluster.pod_uids())
+    assert {member for member, _ in expected} == {each.name for each in cluster.status.members if each.pool in pools}
 
     def scraped():
         assert sorted((each["metric"]["member"], each["value"][1]) for each in series(cluster, "up")) == expected

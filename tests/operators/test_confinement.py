@@ -20,7 +20,7 @@ JUDGED = {
         replicas storage moveRate paused pausedSteps deletionPolicy expose.type members.*.state members.*.storage
         resources.requests.cpu resources.requests.memory resources.limits.cpu resources.limits.memory
         rollout.maxUpdated backup.enabled backup.schedule backup.timeZone backup.keep restore.time slot discard
-        replicasPerShard suspended upgradeMode cancel
+        replicasPerShard suspended upgradeMode cancel dashboard.enabled
     """,
     "looked up in the catalog, whose images only an admin sets": "engine version",
     "looked up in the project only": """

@@ -18,6 +18,7 @@ from platform_core.resources import names
 from platform_core.resources.backup import Backup
 from platform_core.resources.requests import PREFIX, Outcome
 from platform_core.resources.status import ClusterStatus, Phase
+from platform_sandbox.devices import DISKS
 from tests.support.waiting import eventually, routed
 
 PATIENCE = 240
@@ -45,6 +46,7 @@ class Subject:
         self.path = f"{self.collection}/{name}"
         self.backups_path = f"/apis/{names.API_VERSION}/namespaces/{project}/backups"
         self.core = f"/api/v1/namespaces/{project}"
+        self.companion_secrets = {}
 
     def manifest(self, **spec):
         return {
@@ -65,6 +67,39 @@ class Subject:
     def change(self, **spec):
         """A merge patch: None removes a field."""
         self.patch(self.path, {"spec": spec})
+
+    def resize(self, size, **spec):
+        """The main pool. One that lives on devices gets the first disk of each node, and then the second."""
+        if not self.definition.device_pool:
+            return self.change(replicas=size, **spec)
+        chosen = [(node, f"/dev/{disk}") for disk in DISKS for node in self.sandbox.nodes][:size]
+        nodes = [{"name": node, "devices": [path for at, path in chosen if at == node]} for node in dict(chosen)]
+        return self.change(storage={"nodes": nodes}, **spec)
+
+    def companion_path(self, kind, name=""):
+        return f"/apis/{names.API_VERSION}/namespaces/{self.project}/{kind.lower()}s/{name}".rstrip("/")
+
+    def declare(self, kind, name, **spec):
+        body = {"apiVersion": names.API_VERSION, "kind": kind, "metadata": {"name": name}}
+        _ok(self.kube.post(self.companion_path(kind), json=body | {"spec": {"cluster": self.name, **spec}}))
+
+    def companion(self, kind, name, phase="Ready"):
+        """Waits for it to be in that phase with its present spec, and returns its status."""
+
+        def check():
+            resource = _ok(self.kube.get(self.companion_path(kind, name)))
+            status = resource.get("status", {})
+            assert (status.get("phase"), status.get("observedGeneration")) == (
+                phase,
+                resource["metadata"]["generation"],
+            ), status
+            return status
+
+        return eventually(check, timeout=self.patience, what=f"the {kind} {name}")
+
+    def withdraw(self, kind, name):
+        _ok(self.kube.delete(path := self.companion_path(kind, name)))
+        eventually(lambda: self.kube.get(path).status_code == 404, timeout=self.patience, what=f"{name} to be gone")
 
     def change_member(self, member, **fields):
         self.change(members={member: fields or None})
@@ -175,7 +210,10 @@ class Subject:
         assert killed, f"{member} has no process"
 
     def connection(self):
-        secret = _ok(self.kube.get(f"{self.core}/secrets/{names.credentials_secret(self.name)}"))
+        return self.secret(names.credentials_secret(self.name)) | self.companion_secrets
+
+    def secret(self, name):
+        secret = _ok(self.kube.get(f"{self.core}/secrets/{name}"))
         return {key: base64.b64decode(value).decode() for key, value in secret["data"].items()}
 
     def secrets(self):

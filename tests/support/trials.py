@@ -6,8 +6,10 @@ import importlib
 import pytest
 
 from operators.runtime.catalog import engines
+from platform_core.resources import names
 from platform_core.resources.cluster import resolve_pools
 from tests.support.clusters import Subject
+from tests.support.waiting import eventually
 
 
 def trial_for(engine):
@@ -35,13 +37,33 @@ def on_trial(cluster, **spec):
         provider = Subject(cluster.sandbox, cluster.kube, cluster.project, each.engine, f"{cluster.name}-{each.engine}")
         cluster.providers[each.engine] = provider.create(replicas=1, deletionPolicy="Delete")
     named = {"dependencies": {key: each.name for key, each in cluster.providers.items()}} if cluster.providers else {}
+    enforce(cluster, names.PRIVILEGED if cluster.definition.privileged else "restricted")
     cluster.create(**{"deletionPolicy": "Delete", **cluster.trial.spec, **named, **spec})
     try:
+        for kind, declared in cluster.trial.companions.items():
+            cluster.declare(kind, cluster.name, **declared)
+            cluster.companion_secrets |= cluster.secret(cluster.companion(kind, cluster.name)["secret"])
         cluster.ready()
         yield cluster
     finally:
         if cluster.kube.get(cluster.path).is_success:
             cluster.delete()
+        if cluster.definition.device_pool:
+            devices_wiped(cluster)
         for provider in cluster.providers.values():
             provider.until(lambda status: not status.dependents)
             provider.delete()
+
+
+def enforce(cluster, level):
+    cluster.patch(cluster.core, {"metadata": {"labels": {names.POD_SECURITY: level}}})
+
+
+def devices_wiped(cluster):
+    """The next cluster needs them, and the Jobs would go with the namespace."""
+
+    def done():
+        jobs = cluster.kube.get(f"/apis/batch/v1/namespaces/{cluster.project}/jobs").json()["items"]
+        return all(job["status"].get("succeeded") for job in jobs if "-clean-" in job["metadata"]["name"])
+
+    eventually(done, timeout=240, what="the devices to be wiped")

@@ -1,4 +1,4 @@
-# clickhouse, flink, hdfs, kafka, mysql, postgres, redis, spark or zookeeper
+# ceph, clickhouse, flink, hdfs, kafka, mysql, postgres, redis, spark or zookeeper
 engine: ""
 # Empty: the release's name.
 name: ""

@@ -129,7 +129,7 @@ watchdog:
 
 operator:
   # Each gets a Deployment. One that is left out keeps its CRD and its clusters, with nobody to tend them.
-  engines: [clickhouse, flink, hdfs, kafka, mysql, postgres, redis, spark, zookeeper]
+  engines: [ceph, clickhouse, flink, hdfs, kafka, mysql, postgres, redis, spark, zookeeper]
   # For each engine. One leads, and the others stand by.
   replicas: 2
   # Where the engines' images are. Empty: image.registry.

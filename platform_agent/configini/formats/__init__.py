@@ -1,6 +1,6 @@
 """The formats whose settings can be owned. Each is read exactly as its engines read it."""
 
-from platform_agent.configini.formats import clickhouse, hadoop, mysql, postgres, properties, redis, yaml
+from platform_agent.configini.formats import ceph, clickhouse, hadoop, mysql, postgres, properties, redis, yaml
 from platform_agent.configini.formats.base import Format
 from platform_agent.configini.formats.document import Document
 
@@ -9,6 +9,7 @@ FORMATS: dict[str, Format] = {
     "mysql": mysql.FORMAT,
     "properties": properties.FORMAT,
     "postgres": postgres.FORMAT,
+    "ceph": ceph.FORMAT,
 }
 DOCUMENTS: dict[str, type[Document]] = {
     "hadoop": hadoop.Hadoop,

@@ -35,6 +35,7 @@ api:
   - pods
   verbs:
   - list
+  - delete
 - apiGroups:
   - ''
   resources:
@@ -50,13 +51,19 @@ api:
   - create
 - apiGroups:
   - ''
+  resources:
+  - secrets
+  verbs:
+  - list
+  - delete
+- apiGroups:
+  - ''
   resourceNames:
   - moorage-backups
   resources:
   - secrets
   verbs:
   - patch
-  - delete
 - apiGroups:
   - ''
   resources:
@@ -64,6 +71,88 @@ api:
   verbs:
   - get
   - create
+- apiGroups:
+  - ''
+  resources:
+  - services
+  verbs:
+  - get
+  - list
+  - create
+  - update
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - daemonsets
+  - deployments
+  - statefulsets
+  verbs:
+  - get
+  - list
+  - create
+  - update
+  - delete
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  - jobs
+  verbs:
+  - get
+  - list
+  - create
+  - update
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - controllerrevisions
+  - replicasets
+  verbs:
+  - list
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - daemonsets/finalizers
+  - deployments/finalizers
+  - statefulsets/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs/finalizers
+  - jobs/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - ''
+  resources:
+  - configmaps
+  - serviceaccounts
+  verbs:
+  - list
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - list
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - list
 leases:
 - apiGroups:
   - coordination.k8s.io
@@ -74,6 +163,243 @@ leases:
   - create
   - update
 operators:
+  ceph:
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephclusters
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephclusters/status
+    - members/status
+    - backups/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resources:
+    - members
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - update
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - backups
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+    - delete
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - ceph
+    resources:
+    - engines
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+  - apiGroups:
+    - ''
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    - secrets
+    - configmaps
+    - serviceaccounts
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - ''
+    resources:
+    - pods/exec
+    verbs:
+    - get
+    - create
+  - apiGroups:
+    - ''
+    resources:
+    - nodes
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - ''
+    resources:
+    - events
+    verbs:
+    - create
+  - apiGroups:
+    - apps
+    resources:
+    - controllerrevisions
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - delete
+  - apiGroups:
+    - policy
+    resources:
+    - poddisruptionbudgets
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - networking.k8s.io
+    resources:
+    - networkpolicies
+    verbs:
+    - get
+    - list
+    - watch
+    - create
+    - patch
+    - delete
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resources:
+    - roles
+    - rolebindings
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - batch
+    resources:
+    - jobs
+    verbs:
+    - get
+    - create
+    - delete
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephblockpools
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephblockpools/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - cephblockpools
+    resources:
+    - foreignkinds
+    verbs:
+    - get
+    - create
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephfilesystems
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephfilesystems/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - cephfilesystems
+    resources:
+    - foreignkinds
+    verbs:
+    - get
+    - create
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephobjectstores
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephobjectstores/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - cephobjectstores
+    resources:
+    - foreignkinds
+    verbs:
+    - get
+    - create
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephclients
+    verbs:
+    - get
+    - list
+    - watch
+    - patch
+  - apiGroups:
+    - moorage.io
+    resources:
+    - cephclients/status
+    verbs:
+    - update
+  - apiGroups:
+    - moorage.io
+    resourceNames:
+    - cephclients
+    resources:
+    - foreignkinds
+    verbs:
+    - get
+    - create
+    - patch
   clickhouse:
   - apiGroups:
     - moorage.io
@@ -1376,6 +1702,7 @@ watchdog:
   - nodes
   - persistentvolumeclaims
   - pods
+  - services
   verbs:
   - list
   - watch
@@ -1383,6 +1710,18 @@ watchdog:
   - apps
   resources:
   - controllerrevisions
+  - daemonsets
+  - deployments
+  - replicasets
+  - statefulsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  - jobs
   verbs:
   - list
   - watch

@@ -301,8 +301,8 @@ spec:
         - spec
         type: object
         x-kubernetes-validations:
-        - message: names that end in -ro, -members, -external are kept for the Services of other clusters
-          rule: '!["-ro", "-members", "-external"].exists(ending, self.metadata.name.endsWith(ending))'
+        - message: names that end in -ro, -members, -external, -s3 are kept for the Services of other clusters
+          rule: '!["-ro", "-members", "-external", "-s3"].exists(ending, self.metadata.name.endsWith(ending))'
     served: true
     storage: true
     subresources:

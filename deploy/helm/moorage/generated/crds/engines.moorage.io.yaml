@@ -174,6 +174,9 @@ spec:
                 type: array
               description:
                 type: string
+              devicePool:
+                description: The main pool, if it has one member for each of the raw devices in `spec.storage.nodes`.
+                type: string
               experimental:
                 description: Why it is not for production yet, and what was tested.
                 type: string
@@ -353,6 +356,10 @@ spec:
                   - spec
                   type: object
                 type: array
+              privileged:
+                description: Its pods can take over their nodes. So it is for platform admins, in projects that are marked
+                  privileged.
+                type: boolean
               rules:
                 items:
                   properties:
@@ -387,6 +394,7 @@ spec:
                       - hadoop
                       - clickhouse
                       - yaml
+                      - ceph
                       type: string
                     owned:
                       items:

@@ -527,6 +527,12 @@ spec:
                   - lastTransitionTime
                   type: object
                 type: array
+              demands:
+                additionalProperties:
+                  type: integer
+                description: By pool, how many members the engine needs for what it serves. A number in the spec goes before
+                  this.
+                type: object
               dependencies:
                 items:
                   properties:
@@ -550,6 +556,38 @@ spec:
                 description: Clusters that run on this one, or name it in `dependsOn`.
                 items:
                   type: string
+                type: array
+              devices:
+                description: Those in the spec, and those that were taken off it and are not yet wiped.
+                items:
+                  properties:
+                    failures:
+                      description: How many probes or cleanings in a row have failed.
+                      type: integer
+                    member:
+                      type: string
+                    message:
+                      type: string
+                    node:
+                      type: string
+                    path:
+                      type: string
+                    retryAt:
+                      format: date-time
+                      type: string
+                    state:
+                      enum:
+                      - Probing
+                      - Refused
+                      - Accepted
+                      - InUse
+                      - Releasing
+                      - Cleaning
+                      type: string
+                  required:
+                  - node
+                  - path
+                  type: object
                 type: array
               engineState:
                 additionalProperties:
@@ -674,6 +712,16 @@ spec:
                     capacity:
                       description: The size that its volume has.
                       type: string
+                    device:
+                      properties:
+                        node:
+                          type: string
+                        path:
+                          type: string
+                      required:
+                      - node
+                      - path
+                      type: object
                     health:
                       description: 'Stopped and debug members are Unknown: nothing runs there to ask.'
                       enum:
@@ -1044,8 +1092,8 @@ spec:
             type: object
         type: object
         x-kubernetes-validations:
-        - message: names that end in -ro, -members, -external are kept for the Services of other clusters
-          rule: '!["-ro", "-members", "-external"].exists(ending, self.metadata.name.endsWith(ending))'
+        - message: names that end in -ro, -members, -external, -s3 are kept for the Services of other clusters
+          rule: '!["-ro", "-members", "-external", "-s3"].exists(ending, self.metadata.name.endsWith(ending))'
         - fieldPath: .spec.dependsOn
           message: a cluster cannot depend on itself
           rule: '!has(self.spec.dependsOn) || !(self.metadata.name in self.spec.dependsOn)'

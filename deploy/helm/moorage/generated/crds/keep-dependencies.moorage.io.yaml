@@ -14,6 +14,7 @@ spec:
       operations:
       - DELETE
       resources:
+      - cephclusters
       - clickhouseclusters
       - flinkclusters
       - hdfsclusters

@@ -36,6 +36,16 @@ spec:
                 type: string
               cluster:
                 type: string
+              device:
+                properties:
+                  node:
+                    type: string
+                  path:
+                    type: string
+                required:
+                - node
+                - path
+                type: object
               launch:
                 description: Counts the pods that the cluster's reconciler has asked for. A pause holds only pods that nobody
                   asked for.

@@ -15,6 +15,7 @@ spec:
       - CREATE
       - UPDATE
       resources:
+      - cephclusters
       - clickhouseclusters
       - flinkclusters
       - hdfsclusters

@@ -172,6 +172,48 @@ spec:
       labels:
         platform: moorage
         severity: none
+  - name: moorage-ceph
+    rules:
+    - alert: CephError
+      annotations:
+        description: Data is at risk or out of reach. The cluster's status names the checks, and `ceph health detail` says
+          more.
+        summary: Ceph {{ $labels.cluster }} in {{ $labels.project }} reports HEALTH_ERR.
+      expr: max by (project, cluster) (ceph_health_status{engine="ceph"}) == 2
+      for: 3m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: CephInactiveGroups
+      annotations:
+        description: Placement groups have too few copies up. Bring the OSDs that are down back.
+        summary: Some data in Ceph {{ $labels.cluster }} in {{ $labels.project }} cannot be read or written.
+      expr: |
+        sum by (project, cluster) (ceph_pg_total{engine="ceph"} - ceph_pg_active{engine="ceph"}) > 0
+      for: 3m
+      labels:
+        platform: moorage
+        severity: critical
+    - alert: CephDegraded
+      annotations:
+        description: Bring the OSD that is down back, or add a device where the missing copies can go.
+        summary: Ceph {{ $labels.cluster }} in {{ $labels.project }} has lacked copies for half an hour.
+      expr: sum by (project, cluster) (ceph_pg_degraded{engine="ceph"}) > 0
+      for: 30m
+      labels:
+        platform: moorage
+        severity: warning
+    - alert: CephDeviceFilling
+      annotations:
+        description: At 95%, Ceph takes no more writes. Add devices, or delete data.
+        summary: A device of Ceph {{ $labels.cluster }} in {{ $labels.project }} is more than 80% full.
+      expr: |
+        max by (project, cluster) (ceph_osd_stat_bytes_used{engine="ceph"} / (ceph_osd_stat_bytes{engine="ceph"} > 0))
+        > 0.8
+      for: 10m
+      labels:
+        platform: moorage
+        severity: warning
   - name: moorage-clickhouse
     rules:
     - alert: ClickHouseReadOnly

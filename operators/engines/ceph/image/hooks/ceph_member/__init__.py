@@ -1,0 +1,1 @@
+"""What runs inside Ceph's pods, and in the Jobs on its devices."""

@@ -1,0 +1,1 @@
+"""Resources that declare something inside a cluster."""
