@@ -116,6 +116,13 @@ class Console:
         self.page.keyboard.press("Control+End")
         self.page.keyboard.type(text)
 
+    def replace(self, old, new, within=None):
+        """Types over the editor's line that holds this text, from its indentation on."""
+        (within or self.page).locator(".editor .cm-line").filter(has_text=old).click()
+        for key in ("End", "Shift+Home"):
+            self.page.keyboard.press(key)
+        self.page.keyboard.insert_text(new)
+
     def save(self):
         self.button("Save").click()
         expect(self.panel("Files").get_by_text("unsaved")).to_be_hidden()

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.api.harness import ok
 from tests.console.browser import Console
 
 _WAIT = 30_000
@@ -28,5 +29,25 @@ def console(browser, sandbox, tmp_path):
         context.set_default_timeout(_WAIT)
         console = Console(context.new_page(), sandbox)
         yield console
-        console.page.screenshot(path=tmp_path / "last.png")
+        if not console.page.is_closed():
+            console.page.screenshot(path=tmp_path / "last.png")
     assert not console.errors, "\n".join(console.errors)
+
+
+@pytest.fixture
+def sign_in_as(console, admin, project, tmp_path):
+    """`sign_in_as("viewer", path)` opens that page as a new user who has this level on the project."""
+    name, password = f"user-{project}", "a long enough password"
+
+    def sign_in(level, path):
+        ok(admin.put(f"/users/{name}", json={"password": password}))
+        ok(admin.put(f"/projects/{project}/grants/users/{name}", json={"level": level}))
+        console.page.goto("about:blank")
+        console.page.context.clear_cookies()
+        console.sign_in(path, name, password)
+
+    yield sign_in
+    console.page.screenshot(path=tmp_path / "last.png")
+    # An open page would be refused once its user has gone.
+    console.page.close()
+    admin.delete(f"/users/{name}")

@@ -9,13 +9,6 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 
-def _replace(console, old, new):
-    console.editor.locator(".cm-line").filter(has_text=old).click()
-    for key in ("End", "Shift+Home"):
-        console.page.keyboard.press(key)
-    console.page.keyboard.insert_text(new)
-
-
 def test_a_cluster_is_made_from_its_schema_and_its_yaml_and_then_edited_as_yaml(console, sandbox, admin, project):
     page, cluster = console.page, f"/projects/{project}/clusters/events"
     problems, rate = console.panel("YAML").get_by_role("alert"), page.get_by_label("Move rate")
@@ -34,10 +27,10 @@ def test_a_cluster_is_made_from_its_schema_and_its_yaml_and_then_edited_as_yaml(
     expect(console.editor.locator(".cm-line:has(.cm-lintRange-error)")).to_have_text("  moveRate: fast")
     console.picture("create-yaml")
 
-    _replace(console, "moveRate", "moveRate: 20Mi: 1")
+    console.replace("moveRate", "moveRate: 20Mi: 1")
     expect(problems).to_contain_text(re.compile(r"Line \d+ Nested mappings"))
     expect(console.button("Create cluster")).to_be_disabled()
-    _replace(console, "moveRate", "moveRate: 20Mi # gently")
+    console.replace("moveRate", "moveRate: 20Mi # gently")
     expect(rate).to_have_value("20Mi")
     page.get_by_role("spinbutton", name="Members").fill("4")
     expect(console.editor).to_contain_text(re.compile("replicas: 4.*20Mi # gently"))
@@ -56,9 +49,9 @@ def test_a_cluster_is_made_from_its_schema_and_its_yaml_and_then_edited_as_yaml(
     expect(console.editor).to_contain_text("moveRate: 20Mi")
     admin.patch(cluster, json={"spec": {"deletionPolicy": "Delete"}}).raise_for_status()
     with console.expecting("422"):
-        _replace(console, "moveRate", "moveRat: 30Mi")
+        console.replace("moveRate", "moveRat: 30Mi")
         expect(problems).to_contain_text("has no such field")
-    _replace(console, "moveRat", "moveRate: 30Mi")
+    console.replace("moveRat", "moveRate: 30Mi")
     expect(console.dialog).to_contain_text("20Mi → 30Mi")
     console.picture("spec-yaml")
     console.confirm("Apply")

@@ -9,7 +9,19 @@ from tests.api.harness import ok
 
 pytestmark = pytest.mark.slow
 
-_SECTIONS = ("Alerts", "Nodes", "Volumes", "Backups", "Engines", "Projects", "People", "Audit", "Clusters")
+_SECTIONS = (
+    "Workloads",
+    "Custom resources",
+    "Alerts",
+    "Nodes",
+    "Volumes",
+    "Backups",
+    "Engines",
+    "Projects",
+    "People",
+    "Audit",
+    "Clusters",
+)
 
 
 def test_every_page_has_a_title_and_fits_a_phone(console, admin, project):

@@ -6,6 +6,7 @@ export type Cluster = Schemas['ClusterView'];
 export type Backup = Schemas['BackupView'];
 export type Engine = Schemas['EngineView'];
 export type Job = Schemas['JobView'];
+export type Workload = Schemas['WorkloadView'];
 export type Member = Schemas['MemberView'];
 export type Plan = Schemas['Plan'];
 export type Rollout = Schemas['Rollout'];

@@ -23,6 +23,16 @@ const AccountPage = lazy(async () => ({ default: (await import('@/features/teams
 const SitesPage = lazy(async () => ({ default: (await import('@/features/sites/SitesPage')).SitesPage }));
 const AuditPage = lazy(async () => ({ default: (await import('@/features/audit/AuditPage')).AuditPage }));
 
+const OwnershipTab = lazy(async () => ({ default: (await import('@/features/ownership/ofCluster')).OwnershipTab }));
+
+const loadWorkloads = () => import('@/features/workloads/pages');
+const ofWorkloads = (name: keyof Awaited<ReturnType<typeof loadWorkloads>>) =>
+  lazy(async () => ({ default: (await loadWorkloads())[name] }));
+
+const loadForeign = () => import('@/features/foreign/pages');
+const ofForeign = (name: keyof Awaited<ReturnType<typeof loadForeign>>) =>
+  lazy(async () => ({ default: (await loadForeign())[name] }));
+
 const needing = (need: Need, ...children: RouteObject[]) => ({ element: <Guard need={need} />, children });
 
 const tabs = [
@@ -33,6 +43,7 @@ const tabs = [
   { path: 'rollouts', Component: page('RolloutsTab') },
   { path: 'backups', Component: page('BackupsTab') },
   { path: 'timeline', Component: page('TimelineTab') },
+  { path: 'ownership', Component: OwnershipTab },
   needing(
     'operator',
     { path: 'config', Component: ConfigTab },
@@ -41,14 +52,31 @@ const tabs = [
   ),
 ];
 
+const workloadTabs = [
+  { index: true, Component: ofWorkloads('OverviewTab') },
+  { path: 'history', Component: ofWorkloads('HistoryTab') },
+  { path: 'events', Component: ofWorkloads('EventsTab') },
+  { path: 'ownership', Component: ofWorkloads('OwnershipTab') },
+  needing(
+    'operator',
+    { path: 'edit', Component: ofWorkloads('EditTab') },
+    { path: 'files', Component: ofWorkloads('FilesTab') },
+    { path: 'logs', Component: ofWorkloads('LogsTab') },
+    { path: 'terminal', Component: ofWorkloads('TerminalTab') },
+  ),
+];
+
 const pages = [
   { index: true, Component: FleetPage },
-  needing('operator', { path: 'create', Component: page('CreatePage') }),
+  needing('operator', { path: 'create', Component: page('CreatePage') }, { path: 'workloads/new', Component: ofWorkloads('NewWorkloadPage') }),
+  { path: 'workloads', Component: ofWorkloads('WorkloadsPage') },
+  { path: 'resources', Component: ofForeign('ResourcesPage') },
   { path: 'alerts', Component: page('AlertsPage') },
   needing(
     'platform',
     { path: 'nodes', Component: page('NodesPage') },
     { path: 'sites', Component: SitesPage },
+    { path: 'resources/kinds', Component: ofForeign('RegistrationsPage') },
     { path: 'people', Component: PeoplePage },
   ),
   { path: 'volumes', Component: page('VolumesPage') },
@@ -66,6 +94,12 @@ const pages = [
     Component: page('ClusterPage'),
     children: [{ ErrorBoundary: Broken, children: tabs }],
   },
+  {
+    path: 'projects/:project/workloads/:name',
+    Component: ofWorkloads('WorkloadPage'),
+    children: [{ ErrorBoundary: Broken, children: workloadTabs }],
+  },
+  { path: 'projects/:project/resources/:kind/:name', Component: ofForeign('ObjectPage') },
   { path: '*', Component: NotFound },
 ];
 

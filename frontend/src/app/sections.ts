@@ -1,10 +1,12 @@
 import {
+  ApiOutlined,
   AppstoreOutlined,
   AuditOutlined,
   BellOutlined,
   CloudServerOutlined,
   ClusterOutlined,
   DatabaseOutlined,
+  DeploymentUnitOutlined,
   FolderOutlined,
   HddOutlined,
   HistoryOutlined,
@@ -20,6 +22,8 @@ export const meets = (rights: Rights, need: Need | null) =>
 
 export const SECTIONS = [
   { to: '/', title: 'fleet.title', Icon: DatabaseOutlined, need: null },
+  { to: '/workloads', title: 'workloads.title', Icon: DeploymentUnitOutlined, need: 'viewer' },
+  { to: '/resources', title: 'foreign.title', Icon: ApiOutlined, need: 'viewer' },
   { to: '/alerts', title: 'alerts.title', Icon: BellOutlined, need: 'viewer' },
   { to: '/nodes', title: 'nodes.title', Icon: CloudServerOutlined, need: 'platform' },
   { to: '/volumes', title: 'volumes.section', Icon: HddOutlined, need: 'viewer' },
@@ -31,9 +35,11 @@ export const SECTIONS = [
   { to: '/audit', title: 'audit.title', Icon: AuditOutlined, need: 'admin' },
 ] as const;
 
-/** A cluster's pages are below /projects, but belong to the fleet. */
+/** The pages of a cluster, a workload or a custom resource are below /projects, but belong to their lists. */
 export function sectionOf(pathname: string) {
   if (pathname === '/account') return undefined;
   if (/^\/projects\/[^/]+\/access$/.test(pathname)) return '/projects';
+  const listed = /^(?:\/projects\/[^/]+)?(\/workloads|\/resources)(?:\/|$)/.exec(pathname)?.[1];
+  if (listed) return listed;
   return SECTIONS.find(({ to }) => to === pathname)?.to ?? '/';
 }

@@ -2,7 +2,7 @@ import { QueryClient, QueryObserver } from '@tanstack/react-query';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { keys } from '@/api/keys';
 import type { Cluster, Frame } from '@/api/models';
-import { patched } from './changes';
+import { outdatedBy, patched } from './changes';
 import { Feed } from './feed';
 import { follow, RIGHTS_CHANGED, SILENCE, type Socket } from './stream';
 
@@ -15,6 +15,7 @@ const frame = (cursor: number, uid: string, type: Frame['type'] = 'changed'): Fr
   type,
   group: 'moorage.io',
   kind: 'SomeCluster',
+  foreignKind: null,
   project: 'p',
   name: uid,
   uid,
@@ -111,4 +112,18 @@ it('reads again after a read that a change overtook', async () => {
   new Feed(cache).add(frame(1, 'a'));
   await vi.advanceTimersByTimeAsync(3000);
   expect(members.getCurrentResult().data).toBe('new');
+});
+
+it.each(['SomeCluster', 'SomeJob', 'Backup'])('takes another operator’s %s for nothing of Moorage’s', (kind) => {
+  const fleet = { clusters: [], cursor: 0, listedAt: 0 };
+  const foreign = { ...frame(1, 'a'), group: 'example.com', kind, foreignKind: 'theirs' };
+  expect(patched(fleet, [foreign])).toBe(fleet);
+  expect(outdatedBy(foreign)).toEqual([keys.foreign('theirs')]);
+});
+
+it('keeps a workload out of the fleet, and reads its lists again', () => {
+  const fleet = { clusters: [], cursor: 0, listedAt: 0 };
+  const workload = { ...frame(1, 'a'), kind: 'Workload' };
+  expect(patched(fleet, [workload])).toBe(fleet);
+  expect(outdatedBy(workload)).toEqual(expect.arrayContaining([keys.workloads(''), keys.workloads('p')]));
 });

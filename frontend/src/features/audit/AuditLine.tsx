@@ -12,6 +12,7 @@ import type { Entry } from './useAudit';
 
 const SHOWN_AT_ONCE = 4;
 const SUBJECTS = ['job', 'command', 'backup', 'alert', 'volume', 'member', 'secret', 'engine', 'user', 'group', 'name'];
+const OTHER_SUBJECTS = ['pod', 'workload', 'foreignKind'];
 
 const textOf = ({ detail }: Entry, ...keys: string[]) =>
   keys.map((key) => detail[key]).find((value) => typeof value === 'string') ?? '';
@@ -21,7 +22,10 @@ function headline(entry: Entry, t: TFunction): string {
   const actor = actorName(entry.actor, t);
   if (action === 'LogIn' && outcome !== 'Succeeded') return t('audit.failedLogIn', { actor });
   const operation = textOf(entry, 'operation').replaceAll('_', ' ');
-  const subject = operation.replace(/^terminal$/, 'open a terminal') || textOf(entry, ...SUBJECTS) || t('timeline.all');
+  const object = action.endsWith('ForeignObject') && `${textOf(entry, 'kind')} ${textOf(entry, 'object')}`;
+  const named = object || textOf(entry, ...OTHER_SUBJECTS, ...SUBJECTS);
+  const subject = operation.replace(/^terminal$/, 'open a terminal') || named || t('timeline.all');
+  if (action === 'Scale' && textOf(entry, 'workload')) return t('audit.scaledWorkload', { actor, subject });
   return t(`deed.${action}`, { actor, subject, count: changes.length, defaultValue: action });
 }
 
@@ -34,6 +38,7 @@ export function AuditLine({ entry }: { entry: Entry }) {
   const stopped = outcome === 'Failed' || outcome === 'Refused';
   const doer = source === 'Kubernetes' ? <CodeSandboxOutlined aria-hidden /> : <UserOutlined aria-hidden />;
   const [why, note] = [textOf(entry, 'why', 'cause'), textOf(entry, 'note', 'reason')];
+  const workload = textOf(entry, 'workload');
   const asked = [textOf(entry, 'method'), textOf(entry, 'path', 'address')].join(' ').trim();
   return (
     <li className={`tone-${stopped ? 'bad' : (DEED_TONES[action] ?? 'accent')}`}>
@@ -48,6 +53,7 @@ export function AuditLine({ entry }: { entry: Entry }) {
       <div className="grow breakable">
         <div className="row">
           <span className="timeline-title">{headline(entry, t)}</span>
+          {workload && <Chip>{t('audit.workload', { name: workload })}</Chip>}
           {outcome !== 'Succeeded' && <Chip tone={stopped ? 'bad' : 'warn'}>{t(`audit.outcome.${outcome}`)}</Chip>}
           {source === 'Kubernetes' && <ViaKubernetes actor={actor} />}
           {detail.late === true && (
@@ -87,7 +93,7 @@ export function AuditLine({ entry }: { entry: Entry }) {
 
 function Changes({ entry: { action, changes, detail } }: { entry: Entry }) {
   const { t } = useTranslation();
-  const fresh = action === 'CreateCluster' || action === 'Restore' || 'createdAt' in detail;
+  const fresh = action.startsWith('Create') || action === 'Restore' || 'createdAt' in detail;
   const lines = changes.map(({ field, before, after }) => (
     <div key={field} className="row mono">
       <span className="muted">{field}</span>

@@ -5,6 +5,7 @@ import { usePreferences } from '@/app/preferences';
 import { ProjectFilter } from '@/features/projects/ProjectFilter';
 import { byDay, dayTitle } from '@/features/timeline/days';
 import '@/features/timeline/timeline.css';
+import { addTexts } from '@/i18n/start';
 import { Failure, Loading } from '@/ui/Loaded';
 import { Blank, Page } from '@/ui/Page';
 import { SearchBox } from '@/ui/SearchBox';
@@ -12,7 +13,10 @@ import { useDebounced } from '@/ui/useDebounced';
 import { useUrlState } from '@/ui/useSearchParam';
 import './audit.css';
 import { AuditLine } from './AuditLine';
+import { texts } from './texts';
 import { ACTIONS, exportAddress, FILTERS, OUTCOMES, searchOf, useAudit, type Search } from './useAudit';
+
+addTexts(texts);
 
 const FORMATS = { csv: 'CSV', jsonl: 'JSON Lines' };
 

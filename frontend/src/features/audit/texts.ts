@@ -1,5 +1,5 @@
+/** These load with their page. */
 export const texts = {
-  'audit.title': ['Audit', '审计'],
   'audit.summary': [
     'Who changed what, through Moorage or through Kubernetes, and what was refused.',
     '谁通过 Moorage 或 Kubernetes 更改了什么，以及哪些请求被拒绝。',
@@ -42,6 +42,21 @@ export const texts = {
   'deed.CancelJob': ['{{actor}} cancelled the job {{subject}}', '{{actor}} 取消了作业 {{subject}}'],
   'deed.ChangeJob': ['{{actor}} changed the job {{subject}}', '{{actor}} 修改了作业 {{subject}}'],
   'deed.DeleteJob': ['{{actor}} deleted the job {{subject}}', '{{actor}} 删除了作业 {{subject}}'],
+  'deed.CreateWorkload': ['{{actor}} created the workload {{subject}}', '{{actor}} 创建了工作负载 {{subject}}'],
+  'deed.ChangeWorkload': ['{{actor}} changed the workload {{subject}}', '{{actor}} 修改了工作负载 {{subject}}'],
+  'deed.DeleteWorkload': ['{{actor}} deleted the workload {{subject}}', '{{actor}} 删除了工作负载 {{subject}}'],
+  'deed.StartRelease': ['{{actor}} started a release of {{subject}}', '{{actor}} 开始了 {{subject}} 的发布'],
+  'deed.PromoteRelease': ['{{actor}} promoted the release of {{subject}}', '{{actor}} 将 {{subject}} 的发布转正'],
+  'deed.AbortRelease': ['{{actor}} aborted the release of {{subject}}', '{{actor}} 中止了 {{subject}} 的发布'],
+  'deed.RunWorkload': ['{{actor}} started a run of {{subject}}', '{{actor}} 手动运行了 {{subject}}'],
+  'deed.DeleteLeftover': ['{{actor}} deleted what {{subject}} had left', '{{actor}} 删除了 {{subject}} 的遗留对象'],
+  'deed.CreateForeignObject': ['{{actor}} created {{subject}}', '{{actor}} 创建了 {{subject}}'],
+  'deed.ChangeForeignObject': ['{{actor}} changed {{subject}}', '{{actor}} 修改了 {{subject}}'],
+  'deed.DeleteForeignObject': ['{{actor}} deleted {{subject}}', '{{actor}} 删除了 {{subject}}'],
+  'deed.SetForeignKind': ['{{actor}} saved the registration {{subject}}', '{{actor}} 保存了类型注册 {{subject}}'],
+  'deed.DeleteForeignKind': ['{{actor}} removed the registration {{subject}}', '{{actor}} 移除了类型注册 {{subject}}'],
+  'audit.scaledWorkload': ['{{actor}} scaled the workload {{subject}}', '{{actor}} 调整了工作负载 {{subject}} 的副本数'],
+  'audit.workload': ['workload {{name}}', '工作负载 {{name}}'],
   'deed.SetProject': ['{{actor}} saved the project', '{{actor}} 保存了项目'],
   'deed.DeleteProject': ['{{actor}} deleted the project', '{{actor}} 删除了项目'],
   'deed.SetSite': ['{{actor}} set the site {{subject}}', '{{actor}} 设置了站点 {{subject}}'],

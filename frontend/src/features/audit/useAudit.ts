@@ -2,6 +2,7 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { api, body } from '@/api/client';
 import type { Schemas } from '@/api/models';
 import { catalog } from '@/i18n/catalog';
+import { texts } from './texts';
 
 export type Entry = Schemas['AuditEntry'];
 
@@ -11,7 +12,7 @@ const MAX_SEARCH = 200;
 export const FILTERS = ['q', 'actor', 'project', 'cluster', 'action', 'outcome', 'since', 'until'] as const;
 export const OUTCOMES = ['Succeeded', 'Refused', 'Failed', 'Unknown'] as const;
 
-const worded = Object.keys(catalog).flatMap((key) => /^deed\.([A-Za-z]+)/.exec(key)?.[1] ?? []);
+const worded = Object.keys({ ...catalog, ...texts }).flatMap((key) => /^deed\.([A-Za-z]+)/.exec(key)?.[1] ?? []);
 export const ACTIONS = [...new Set(worded)].sort() as Entry['action'][];
 
 function instant(text: string | null) {

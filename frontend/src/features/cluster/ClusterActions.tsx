@@ -22,25 +22,25 @@ const DIALOGS = {
 
 export function ClusterActions() {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const { cluster, governs } = useSubject();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const Dialog = open && DIALOGS[open];
   const going = cluster.status.phase === 'Deleting';
   return (
     <>
-      {(['scale', 'resources', 'version', 'pause'] as const).map((change) => (
+      {(governs ? (['scale', 'resources', 'version', 'pause'] as const) : (['pause'] as const)).map((change) => (
         <Button key={change} disabled={going} onClick={() => setOpen(change)}>
           {t(`change.${change}`)}
         </Button>
       ))}
-      <ActionMenu
+      {governs && <ActionMenu
         disabled={going}
         label={t('cluster.more')}
         items={[
           { key: 'yaml', label: t('spec.edit'), onClick: () => setOpen('yaml') },
           { key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') },
         ]}
-      />
+      />}
       {Dialog && <Dialog onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -14,8 +14,8 @@ import { ClusterActions } from './ClusterActions';
 import { SubjectContext } from './context';
 import { Flags, PhaseStatus } from './Signs';
 
-const TABS = ['jobs', 'charts', 'config', 'rollouts', 'backups', 'timeline', 'logs', 'terminal'] as const;
-const FOR_OPERATORS: (typeof TABS)[number][] = ['config', 'logs', 'terminal'];
+const TABS = ['jobs', 'charts', 'config', 'rollouts', 'backups', 'timeline', 'ownership', 'logs', 'terminal'] as const;
+const FOR_OPERATORS: (typeof TABS)[number][] = ['config', 'logs'];
 
 export function ClusterPage() {
   const { t } = useTranslation();
@@ -24,7 +24,8 @@ export function ClusterPage() {
   const engines = useEngines();
   const engineOf = useEngineOf();
   const isStale = useIsStale();
-  const operates = useRights().may('operator', project);
+  const { admin, may } = useRights();
+  const operates = may('operator', project);
   const cluster = useFleet().data?.clusters.find(
     ({ metadata }) => metadata.namespace === project && metadata.name === name,
   );
@@ -40,8 +41,9 @@ export function ClusterPage() {
   }
 
   const engine = engineOf(cluster);
-  const subject = engine ? { cluster, engine, stale: isStale(cluster), operates } : null;
-  const tabs = TABS.filter((tab) => operates || !FOR_OPERATORS.includes(tab));
+  const governs = operates && (admin || !engine?.privileged);
+  const subject = engine ? { cluster, engine, stale: isStale(cluster), operates, governs } : null;
+  const tabs = TABS.filter((tab) => (tab === 'terminal' ? governs : operates || !FOR_OPERATORS.includes(tab)));
   const open = tabs.find((tab) => pathname.endsWith(`/clusters/${name}/${tab}`));
   const summary = [
     `${engine?.title ?? cluster.kind} ${cluster.status.version ?? ''}`,

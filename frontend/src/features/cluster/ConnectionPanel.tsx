@@ -36,7 +36,7 @@ function Outside({ type }: { type: string }) {
 /** Revealing is audited, so the credentials are fetched only when asked for, and are not kept once hidden. */
 export function ConnectionPanel() {
   const { t } = useTranslation();
-  const { cluster, engine } = useSubject();
+  const { cluster, engine, governs } = useSubject();
   const { project, name } = at(cluster);
   const stamp = cluster.status.password?.wanted;
   const reveal = useMutation({
@@ -64,9 +64,9 @@ export function ConnectionPanel() {
       title={t('connection.title')}
       actions={
         <ForOperators>
-          <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
+          {governs && <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
             {t('expose')}
-          </Button>
+          </Button>}
           <Button
             size="small"
             disabled={!stamp || cluster.status.phase === 'Deleting'}

@@ -4,8 +4,11 @@ import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
 import { api, at, CLUSTER } from '@/api/client';
 import { ConfirmByName } from '@/ui/ConfirmByName';
+import { late } from '@/ui/late';
 import { Failure } from '@/ui/Loaded';
 import { useSubject } from './context';
+
+const WhatGoes = late<object>(async () => (await import('@/features/ownership/ofCluster')).WhatGoes);
 
 export function DeleteDialog({ onClose }: { onClose: () => void }) {
   const { t } = useTranslation();
@@ -40,6 +43,7 @@ export function DeleteDialog({ onClose }: { onClose: () => void }) {
         .map((provider) => (
           <p key={provider.engine}>{t('cluster.delete.made', { name: provider.cluster })}</p>
         ))}
+      <WhatGoes />
       {trial.error && <Failure error={trial.error} retry={trial.refetch} />}
     </ConfirmByName>
   );

@@ -2,7 +2,9 @@ import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { ClusterAlerts } from '@/features/alerts/ClusterAlerts';
 import { CommandsPanel } from '@/features/commands/CommandsPanel';
+import { DevicesPanel } from '@/features/devices/late';
 import { WhyExperimental } from '@/features/engines/Experimental';
+import { EngineResources } from '@/features/foreign/EngineResources';
 import { MembersPanel } from '@/features/members/MembersPanel';
 import { PlacementPanel } from '@/features/members/PlacementPanel';
 import { Progress } from '@/features/rollouts/Progress';
@@ -19,6 +21,7 @@ import { WebUiPanel } from './WebUiPanel';
 import { WorkPanel } from './WorkPanel';
 
 export function OverviewTab() {
+  const { engine } = useSubject();
   return (
     <>
       <Attention />
@@ -28,6 +31,8 @@ export function OverviewTab() {
       <WorkPanel />
       <PlacementPanel />
       <MembersPanel />
+      {engine.devicePool && <DevicesPanel />}
+      <EngineResources />
       <div className="overview">
         <div className="stack">
           <ConnectionPanel />

@@ -10,7 +10,7 @@ import { webAddresses } from './webUi';
 /** Those pages show what users' code wrote, so they are only linked to: never framed, and never on this origin. */
 export function WebUiPanel() {
   const { t } = useTranslation();
-  const { cluster, engine, operates } = useSubject();
+  const { cluster, engine, governs } = useSubject();
   const [exposing, setExposing] = useState(false);
   if (!engine.webUi) return null;
   const type = cluster.spec.expose?.type;
@@ -21,7 +21,7 @@ export function WebUiPanel() {
     </Button>
   );
   return (
-    <Panel title={t('webUi.title', { title: engine.webUi.title })} actions={operates && !type && expose}>
+    <Panel title={t('webUi.title', { title: engine.webUi.title })} actions={governs && !type && expose}>
       <div className="stack">
         {addresses.map(({ text, use }) => (
           <div key={text} className="breakable">

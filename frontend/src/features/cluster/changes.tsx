@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { api, at, body, CLUSTER } from '@/api/client';
 import type { Cluster, Schemas } from '@/api/models';
+import { DeviceFields } from '@/features/devices/late';
 import { hasFixedSize, hasVolumes, versionsOf } from '@/features/engines/definition';
 import { PlanDialog, type Terms } from '@/features/plans/PlanDialog';
 import {
@@ -73,19 +74,19 @@ export function ScaleDialog({ onClose }: Closable) {
   return (
     <SpecDialog
       change="scale"
-      paths={pools.flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`])}
+      paths={pools.filter(({ onDevices }) => !onDevices).flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`])}
       onClose={onClose}
     >
       {(fields) =>
         pools.map((pool, index) => (
           <FieldGroup key={pool.name} name={pool.name} heading={pools.length > 1 && <h3>{pool.name}</h3>}>
-            <div className="columns">
+            {pool.onDevices ? <DeviceFields fields={fields} /> : <div className="columns">
               <NumberField
                 autoFocus={index === 0}
                 fields={fields}
                 path={`${pool.path}.replicas`}
                 label={t('members')}
-                placeholder={String(pool.replicas)}
+                placeholder={String(cluster.status.demands[pool.name] ?? pool.replicas)}
                 readOnly={hasFixedSize(pool)}
                 hint={
                   hasFixedSize(pool)
@@ -103,7 +104,7 @@ export function ScaleDialog({ onClose }: Closable) {
                   placeholder={pool.storage}
                 />
               )}
-            </div>
+            </div>}
           </FieldGroup>
         ))
       }

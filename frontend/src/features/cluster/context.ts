@@ -8,6 +8,8 @@ export interface Subject {
   stale: boolean;
   /** The person may change it, and read its files, logs and credentials. */
   operates: boolean;
+  /** The person may also change what its pods run, and enter them. For a privileged engine that takes a platform admin. */
+  governs: boolean;
 }
 
 export const SubjectContext = createContext<Subject | null>(null);

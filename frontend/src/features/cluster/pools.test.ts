@@ -13,7 +13,7 @@ function cluster(spec: object, ordinals: Record<string, number[]> = {}) {
   const members = Object.entries(ordinals).flatMap(([pool, all]) =>
     all.map((ordinal) => ({ name: `${pool}-${ordinal}`, pool, ordinal })),
   );
-  return { spec: { replicas: null, pools: {}, ...spec }, status: { members } } as Cluster;
+  return { spec: { replicas: null, pools: {}, ...spec }, status: { members, demands: {} } } as Cluster;
 }
 
 it('leaves out a pool that the cluster was created without', () => {

@@ -1,8 +1,8 @@
 import type { Cluster, Engine } from '@/api/models';
 import { poolsOf, type Pool } from '@/features/engines/definition';
 
-const wantedSize = ({ spec }: Cluster, pool: Pool) =>
-  (pool.path === 'spec' ? spec : spec.pools[pool.name])?.replicas ?? pool.replicas;
+const wantedSize = ({ spec, status }: Cluster, pool: Pool) =>
+  (pool.path === 'spec' ? spec : spec.pools[pool.name])?.replicas ?? status.demands[pool.name] ?? pool.replicas;
 
 /** Without those that the cluster was created without, and so can never have. */
 export const poolsIn = (engine: Engine, cluster: Cluster) =>
@@ -17,6 +17,8 @@ export interface ScaleIn {
 
 export function scaleIns(engine: Engine, cluster: Cluster): ScaleIn[] {
   return poolsOf(engine).flatMap((pool) => {
+    // Its members go by their devices, not by their ordinals. The table of devices shows those that are leaving.
+    if (pool.onDevices) return [];
     const wanted = wantedSize(cluster, pool);
     const leaving = cluster.status.members.filter((member) => member.pool === pool.name && member.ordinal >= wanted);
     const size = Math.max(...leaving.map(({ ordinal }) => ordinal)) + 1;

@@ -27,6 +27,7 @@ export const texts = {
   'tab.config': ['Config', '配置'],
   'tab.rollouts': ['Rollouts', '发布'],
   'tab.backups': ['Backups', '备份'],
+  'tab.ownership': ['Ownership', '从属关系'],
   'tab.logs': ['Logs', '日志'],
   'tab.terminal': ['Terminal', '终端'],
   'cluster.missing': ['Project {{project}} has no cluster {{name}}', '项目 {{project}} 中没有集群 {{name}}'],

@@ -4,12 +4,12 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { keys } from '@/api/keys';
 import type { Schemas } from '@/api/models';
-import { useSubject } from '@/features/cluster/context';
 import { DiffLines, FileStateChip } from '@/features/plans/FileDiff';
 import { PlanDialog, type Terms } from '@/features/plans/PlanDialog';
 import { Sentences } from '@/ui/Page';
 import { Chip } from '@/ui/Status';
 import { sendArchive } from './files';
+import { useFileOwner } from './owner';
 
 interface Props {
   archive: File;
@@ -20,12 +20,12 @@ interface Props {
 
 export function ArchiveDialog({ archive, onAsFile, onClose }: Props) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const cache = useQueryClient();
   const [replace, setReplace] = useState(false);
   const [keepFolder, setKeepFolder] = useState(false);
   const input = { replace, strip: keepFolder ? 0 : undefined };
-  const send = ({ dryRun, token, note }: Terms) => sendArchive(cluster, archive, { ...input, dryRun, token, note });
+  const send = ({ dryRun, token, note }: Terms) => sendArchive(owner, archive, { ...input, dryRun, token, note });
 
   const form = () => (
     <div className="row">
@@ -53,7 +53,7 @@ export function ArchiveDialog({ archive, onAsFile, onClose }: Props) {
       form={form}
       send={send}
       show={(plan) => <Preview plan={plan as Schemas['ArchivePlan']} />}
-      onDone={() => void cache.invalidateQueries({ queryKey: keys.of(cluster.metadata.uid, 'files') })}
+      onDone={() => void cache.invalidateQueries({ queryKey: keys.of(owner.uid, 'files') })}
       onClose={onClose}
     />
   );

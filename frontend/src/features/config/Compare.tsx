@@ -5,12 +5,12 @@ import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
 import { decode, sameBytes } from '@/editor/document';
 import { SideBySide } from '@/editor/SideBySide';
-import { useSubject } from '@/features/cluster/context';
 import { Failure, Loaded, Loading } from '@/ui/Loaded';
 import { Blank } from '@/ui/Page';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { useDrafts } from './drafts';
 import { contentQuery, useVersions, type Source } from './files';
+import { useFileOwner } from './owner';
 
 interface Choice {
   value: string;
@@ -25,9 +25,9 @@ const ABSENT: Source = { version: 0, digest: null };
 /** Any two of: what runs, each saved version, and the unsaved edit. It opens on what a rollout would change. */
 export function Compare({ file }: { file: FileView }) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
-  const draft = useDrafts(cluster).get(file.path);
-  const { revision } = cluster.status;
+  const owner = useFileOwner();
+  const draft = useDrafts(owner).get(file.path);
+  const { revision } = owner;
 
   const version = (each: Source & { version: number }): Choice => ({
     value: String(each.version),
@@ -71,7 +71,7 @@ export function Compare({ file }: { file: FileView }) {
 function useSide(side: 'from' | 'to', path: string, choices: Choice[], first: Choice) {
   const [value, onChange] = useSearchParam(side);
   const choice = choices.find((each) => each.value === value) ?? first;
-  const content = useQuery(contentQuery(useSubject().cluster, path, choice.source));
+  const content = useQuery(contentQuery(useFileOwner(), path, choice.source));
   const decoded = useMemo(() => content.data && decode(content.data), [content.data]);
   const select = {
     value: choice.value,

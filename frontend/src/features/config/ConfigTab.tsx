@@ -1,138 +1,18 @@
-import { FileZipOutlined, PlusOutlined, UploadOutlined } from '@ant-design/icons';
-import { useMutation } from '@tanstack/react-query';
-import { Alert, App, Button } from 'antd';
-import { useRef, useState } from 'react';
-import { useTranslation } from 'react-i18next';
-import { useSearchParams } from 'react-router';
-import type { FileView } from '@/api/models';
+import { at, CLUSTER } from '@/api/client';
 import { useSubject } from '@/features/cluster/context';
 import { FilesPending } from '@/features/rollouts/offers';
-import { download } from '@/ui/download';
-import { Loaded } from '@/ui/Loaded';
-import { Blank } from '@/ui/Page';
-import { AddDialog, UploadDialog } from './adding';
-import { ArchiveDialog } from './ArchiveDialog';
-import './config.css';
-import { useDrafts } from './drafts';
-import { FilePane } from './FilePane';
-import { fetchArchive, isArchive, useFiles } from './files';
-import { FileTree } from './FileTree';
-import { useDrop } from './useDrop';
+import { useRollouts } from '@/features/rollouts/useRollouts';
+import { FileSpace } from './FileSpace';
 
 export function ConfigTab() {
-  return <Loaded query={useFiles()}>{(files) => <Workspace saved={files} />}</Loaded>;
-}
-
-/** A file that so far exists only as a draft. */
-const unsaved = (path: string): FileView => ({
-  path,
-  version: 0,
-  digest: null,
-  size: 0,
-  author: null,
-  note: '',
-  createdAt: null,
-  source: 'Saved',
-  readOnly: false,
-  state: 'Same',
-});
-
-function Workspace({ saved }: { saved: FileView[] }) {
-  const { t } = useTranslation();
   const { cluster, engine } = useSubject();
-  const drafts = useDrafts(cluster);
-  const { message } = App.useApp();
-  const [params, setParams] = useSearchParams();
-  const path = params.get('file');
-  // The view and the versions that are compared belong to the file before.
-  const setPath = (file: string) => setParams({ file }, { replace: true });
-  const [adding, setAdding] = useState(false);
-  const [uploads, setUploads] = useState<File[]>([]);
-  const [archive, setArchive] = useState<File>();
-  const chooser = useRef<HTMLInputElement>(null);
-
-  const onlyDrafts = [...drafts.keys()].filter((each) => !saved.some((file) => file.path === each));
-  const files = [...saved, ...onlyDrafts.map(unsaved)].sort((a, b) => a.path.localeCompare(b.path));
-  const open = files.find((file) => file.path === path) ?? files.find((file) => file.path in engine.files) ?? files[0];
-  const inline = saved.some((file) => file.readOnly);
-
-  function take(chosen: File[] | 'folder') {
-    if (chosen === 'folder') void message.warning(t('archive.notFolder'));
-    else if (chosen.length === 1 && chosen.every(isArchive)) setArchive(chosen[0]);
-    else setUploads(chosen);
-  }
-  const hovering = useDrop(!inline && !adding && !archive && uploads.length === 0, take);
-  const downloading = useMutation({
-    mutationFn: async () => download(`${cluster.metadata.name}-config.zip`, await fetchArchive(cluster)),
-    onError: (error) => void message.error(error.message),
-  });
-
+  const { revision } = cluster.status;
+  const running = useRollouts().data?.find((rollout) => rollout.revision === revision)?.files;
+  const defaults = Object.keys(engine.files);
   return (
     <>
       <FilesPending />
-      {inline && <Alert showIcon type="info" title={t('config.inline')} />}
-      <div className="panel fill workspace">
-        <section className="file-list" aria-label={t('config.files')}>
-          <div className="bar">
-            <h2 className="grow">{t('config.files')}</h2>
-            <Button
-              type="text"
-              size="small"
-              disabled={inline}
-              icon={<PlusOutlined />}
-              aria-label={t('config.add')}
-              title={t('config.add')}
-              onClick={() => setAdding(true)}
-            />
-            <Button
-              type="text"
-              size="small"
-              disabled={inline}
-              icon={<UploadOutlined />}
-              aria-label={t('config.uploadAny')}
-              title={t('config.uploadAny')}
-              onClick={() => chooser.current?.click()}
-            />
-            <Button
-              type="text"
-              size="small"
-              icon={<FileZipOutlined />}
-              loading={downloading.isPending}
-              aria-label={t('archive.download')}
-              title={t('archive.download')}
-              onClick={() => downloading.mutate()}
-            />
-            <input
-              ref={chooser}
-              type="file"
-              hidden
-              multiple
-              onChange={({ target }) => {
-                take([...(target.files ?? [])]);
-                target.value = '';
-              }}
-            />
-          </div>
-          <FileTree files={files} open={open} onOpen={setPath} />
-          {!inline && <p className="drop-hint muted">{t('archive.hint')}</p>}
-        </section>
-        {open ? <FilePane key={open.path} file={open} /> : <Blank title={t('config.none')} />}
-        {hovering && <div className="drop-zone">{t('archive.drop')}</div>}
-      </div>
-      {archive && (
-        <ArchiveDialog
-          archive={archive}
-          onAsFile={() => {
-            setUploads([archive]);
-            setArchive(undefined);
-          }}
-          onClose={() => setArchive(undefined)}
-        />
-      )}
-      {adding && <AddDialog files={files} onAdded={setPath} onClose={() => setAdding(false)} />}
-      {uploads.length > 0 && (
-        <UploadDialog uploads={uploads} files={saved} onAdded={setPath} onClose={() => setUploads([])} />
-      )}
+      <FileSpace owner={{ uid: cluster.metadata.uid, route: CLUSTER, at: at(cluster), revision, running, defaults }} />
     </>
   );
 }

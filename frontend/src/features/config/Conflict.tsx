@@ -4,8 +4,8 @@ import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
 import type { TextFile } from '@/editor/document';
 import { SideBySide } from '@/editor/SideBySide';
-import { useSubject } from '@/features/cluster/context';
 import { setDraft, type Draft } from './drafts';
+import { useFileOwner } from './owner';
 
 interface Props {
   file: FileView;
@@ -17,13 +17,13 @@ interface Props {
 /** Someone saved the file during this edit. It can be saved again only after their version has been looked at. */
 export function Conflict({ file, theirs, draft, onSettled }: Props) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const [open, setOpen] = useState(false);
   const { path, version, author } = file;
   const title = file.digest && author ? t('conflict.saved', { author, version }) : t('conflict.deleted');
 
   function settle(next: Draft | null) {
-    setDraft(cluster, path, next);
+    setDraft(owner, path, next);
     onSettled();
   }
 

@@ -6,7 +6,6 @@ import { hasStatus } from '@/api/errors';
 import type { FileView } from '@/api/models';
 import { decode, encode, hasMixedEndings, NEW_FILE, type TextFile } from '@/editor/document';
 import { Editor, type EditorHandle } from '@/editor/Editor';
-import { useSubject } from '@/features/cluster/context';
 import { sentence } from '@/i18n/format';
 import { Failure } from '@/ui/Loaded';
 import { Blank } from '@/ui/Page';
@@ -15,10 +14,11 @@ import { Conflict } from './Conflict';
 import { draftsOf, setDraft, useDrafts, type Draft } from './drafts';
 import { saveFile, type Bytes } from './files';
 import { findingsOf, useFindings } from './findings';
+import { useFileOwner } from './owner';
 
 export function EditView({ file, bytes }: { file: FileView; bytes: Bytes | undefined }) {
   const { t } = useTranslation();
-  const draft = useDrafts(useSubject().cluster).get(file.path);
+  const draft = useDrafts(useFileOwner()).get(file.path);
   const saved = useMemo(() => bytes && decode(bytes), [bytes]);
   if (draft) return <Editing file={file} saved={saved} draft={draft} dirty />;
   if (!file.digest) return <Blank title={t('config.deleted')} hint={t('config.deleted.hint')} />;
@@ -38,7 +38,7 @@ interface Props {
 
 function Editing({ file, saved, draft, dirty }: Props) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const cache = useQueryClient();
   const editor = useRef<EditorHandle>(null);
   const [note, setNote] = useState('');
@@ -49,10 +49,10 @@ function Editing({ file, saved, draft, dirty }: Props) {
   const save = useMutation({
     async mutationFn(sent: Draft) {
       const bytes = encode(sent.file, sent.text);
-      const { version } = await saveFile(cache, cluster, { path, bytes, base: sent.base, note });
+      const { version } = await saveFile(cache, owner, { path, bytes, base: sent.base, note });
       // What was typed while the save was under way stays, as an edit of the new version.
-      const text = draftsOf(cluster).get(path)?.text ?? sent.text;
-      setDraft(cluster, path, text === sent.text ? null : { base: version, file: decode(bytes) ?? NEW_FILE, text });
+      const text = draftsOf(owner).get(path)?.text ?? sent.text;
+      setDraft(owner, path, text === sent.text ? null : { base: version, file: decode(bytes) ?? NEW_FILE, text });
       setNote('');
     },
   });
@@ -69,7 +69,7 @@ function Editing({ file, saved, draft, dirty }: Props) {
 
   function edit(text: string) {
     const untouched = text === draft.file.text && file.digest !== null && !save.isPending;
-    setDraft(cluster, path, untouched ? null : { ...draft, text });
+    setDraft(owner, path, untouched ? null : { ...draft, text });
     if (save.isError) save.reset();
   }
 
@@ -137,7 +137,7 @@ function Editing({ file, saved, draft, dirty }: Props) {
               title={t('config.discard.ask')}
               okText={t('config.discard')}
               disabled={!dirty}
-              onConfirm={() => setDraft(cluster, path, null)}
+              onConfirm={() => setDraft(owner, path, null)}
             >
               <Button disabled={!dirty}>{t('config.discard')}</Button>
             </Popconfirm>

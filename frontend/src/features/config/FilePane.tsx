@@ -4,7 +4,6 @@ import { Button, Segmented } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
-import { useSubject } from '@/features/cluster/context';
 import { PlanDialog } from '@/features/plans/PlanDialog';
 import { download } from '@/ui/download';
 import { Loaded } from '@/ui/Loaded';
@@ -14,15 +13,16 @@ import { Compare } from './Compare';
 import { useDrafts } from './drafts';
 import { EditView } from './EditView';
 import { contentQuery, deleteFile } from './files';
+import { useFileOwner } from './owner';
 import { Versions } from './Versions';
 
 const VIEWS = ['edit', 'compare', 'versions'] as const;
 
 export function FilePane({ file }: { file: FileView }) {
   const { t } = useTranslation();
-  const { cluster, engine } = useSubject();
-  const draft = useDrafts(cluster).get(file.path);
-  const content = useQuery(contentQuery(cluster, file.path, file));
+  const owner = useFileOwner();
+  const draft = useDrafts(owner).get(file.path);
+  const content = useQuery(contentQuery(owner, file.path, file));
   const [asked, setView] = useSearchParam('view');
   const [deleting, setDeleting] = useState<FileView>();
   const neverSaved = file.digest === null && file.version === 0;
@@ -74,9 +74,9 @@ export function FilePane({ file }: { file: FileView }) {
           danger
           withNote
           title={t('config.delete.title', { path: file.path })}
-          intro={t(file.path in engine.files ? 'config.delete.default' : 'config.delete.intro')}
+          intro={t(owner.defaults.includes(file.path) ? 'config.delete.default' : 'config.delete.intro')}
           confirm={t('delete')}
-          send={({ dryRun, note }) => deleteFile(cluster, deleting, { dryRun, note })}
+          send={({ dryRun, note }) => deleteFile(owner, deleting, { dryRun, note })}
           onClose={() => setDeleting(undefined)}
         />
       )}

@@ -2,10 +2,10 @@ import { FileOutlined, FolderOpenOutlined, FolderOutlined } from '@ant-design/ic
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
-import { useSubject } from '@/features/cluster/context';
 import { FileStateChip } from '@/features/plans/FileDiff';
 import { Chip } from '@/ui/Status';
 import { useDrafts } from './drafts';
+import { useFileOwner } from './owner';
 import { treeOf, type Folder } from './tree';
 
 interface Props {
@@ -16,7 +16,7 @@ interface Props {
 
 export function FileTree({ files, open, onOpen }: Props) {
   const { t } = useTranslation();
-  const drafts = useDrafts(useSubject().cluster);
+  const drafts = useDrafts(useFileOwner());
   const [closed, setClosed] = useState<string[]>([]);
   const toggle = (path: string) =>
     setClosed(closed.includes(path) ? closed.filter((each) => each !== path) : [...closed, path]);

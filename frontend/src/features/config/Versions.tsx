@@ -2,8 +2,6 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Button, Popconfirm } from 'antd';
 import { useTranslation } from 'react-i18next';
 import type { FileView, Schemas } from '@/api/models';
-import { useSubject } from '@/features/cluster/context';
-import { useRollouts } from '@/features/rollouts/useRollouts';
 import { fileSize } from '@/i18n/format';
 import { DataTable } from '@/ui/DataTable';
 import { Failure, Loaded } from '@/ui/Loaded';
@@ -11,17 +9,18 @@ import { Blank } from '@/ui/Page';
 import { Chip } from '@/ui/Status';
 import { Time } from '@/ui/Time';
 import { contentQuery, saveFile, useVersions } from './files';
+import { useFileOwner } from './owner';
 
 export function Versions({ file }: { file: FileView }) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const cache = useQueryClient();
-  const running = useRollouts().data?.find(({ revision }) => revision === cluster.status.revision)?.files[file.path];
+  const running = owner.running?.[file.path];
 
   const restore = useMutation({
     async mutationFn(old: Schemas['FileVersion']) {
-      const bytes = await cache.query(contentQuery(cluster, file.path, old));
-      await saveFile(cache, cluster, {
+      const bytes = await cache.query(contentQuery(owner, file.path, old));
+      await saveFile(cache, owner, {
         path: file.path,
         bytes,
         base: file.version,

@@ -6,13 +6,13 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import type { FileView } from '@/api/models';
 import { NEW_FILE } from '@/editor/document';
-import { useSubject } from '@/features/cluster/context';
 import { errorAt } from '@/forms/values';
 import { fileSize } from '@/i18n/format';
 import { Dialog } from '@/ui/Dialog';
 import { Failure } from '@/ui/Loaded';
 import { draftsOf, setDraft } from './drafts';
 import { checkFile, saveFile } from './files';
+import { useFileOwner } from './owner';
 
 interface Props {
   files: FileView[];
@@ -23,14 +23,14 @@ interface Props {
 /** Begins a draft: nothing is stored until it is saved. */
 export function AddDialog({ files, onAdded, onClose }: Props) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const [typed, setTyped] = useState('');
   const add = useMutation({
     async mutationFn(path: string) {
       const existing = files.find((file) => file.path === path);
-      if (existing?.digest || draftsOf(cluster).has(path)) throw new Error(t('config.exists'));
-      await checkFile(cluster, path, new Uint8Array());
-      setDraft(cluster, path, { base: existing?.version ?? 0, file: NEW_FILE, text: '' });
+      if (existing?.digest || draftsOf(owner).has(path)) throw new Error(t('config.exists'));
+      await checkFile(owner, path, new Uint8Array());
+      setDraft(owner, path, { base: existing?.version ?? 0, file: NEW_FILE, text: '' });
       onAdded(path);
       onClose();
     },
@@ -70,7 +70,7 @@ export function AddDialog({ files, onAdded, onClose }: Props) {
 
 export function UploadDialog({ uploads, files, onAdded, onClose }: Props & { uploads: File[] }) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const cache = useQueryClient();
   const [rows, setRows] = useState(uploads.map((upload, id) => ({ id, upload, path: upload.name })));
   const [note, setNote] = useState('');
@@ -82,7 +82,7 @@ export function UploadDialog({ uploads, files, onAdded, onClose }: Props & { upl
     async mutationFn() {
       for (const { id, upload, path } of rows) {
         const bytes = new Uint8Array(await upload.arrayBuffer());
-        const saved = await saveFile(cache, cluster, {
+        const saved = await saveFile(cache, owner, {
           path: path.trim(),
           bytes,
           note,

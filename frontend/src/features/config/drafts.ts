@@ -4,8 +4,8 @@
  */
 
 import { useSyncExternalStore } from 'react';
-import type { Cluster } from '@/api/models';
 import type { TextFile } from '@/editor/document';
+import type { FileOwner } from './owner';
 
 export interface Draft {
   /** The version that the edit began from, and its contents. */
@@ -17,11 +17,11 @@ export interface Draft {
 type Drafts = ReadonlyMap<string, Draft>;
 
 const NONE: Drafts = new Map();
-const byCluster = new Map<string, Drafts>();
+const byOwner = new Map<string, Drafts>();
 const listeners = new Set<() => void>();
 
 addEventListener('beforeunload', (event) => {
-  if ([...byCluster.values()].some((drafts) => drafts.size > 0)) event.preventDefault();
+  if ([...byOwner.values()].some((drafts) => drafts.size > 0)) event.preventDefault();
 });
 
 function subscribe(listener: () => void) {
@@ -30,14 +30,14 @@ function subscribe(listener: () => void) {
 }
 
 /** By path. */
-export const draftsOf = (cluster: Cluster) => byCluster.get(cluster.metadata.uid) ?? NONE;
+export const draftsOf = (owner: FileOwner) => byOwner.get(owner.uid) ?? NONE;
 
-export const useDrafts = (cluster: Cluster) => useSyncExternalStore(subscribe, () => draftsOf(cluster));
+export const useDrafts = (owner: FileOwner) => useSyncExternalStore(subscribe, () => draftsOf(owner));
 
-export function setDraft(cluster: Cluster, path: string, draft: Draft | null) {
-  const drafts = new Map(draftsOf(cluster));
+export function setDraft(owner: FileOwner, path: string, draft: Draft | null) {
+  const drafts = new Map(draftsOf(owner));
   if (draft) drafts.set(path, draft);
   else drafts.delete(path);
-  byCluster.set(cluster.metadata.uid, drafts);
+  byOwner.set(owner.uid, drafts);
   for (const listener of listeners) listener();
 }

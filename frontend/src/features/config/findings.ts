@@ -2,10 +2,10 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { t } from 'i18next';
 import { causesOf } from '@/api/errors';
 import { encode, UnencodableError } from '@/editor/document';
-import { useSubject } from '@/features/cluster/context';
 import { useDebounced } from '@/ui/useDebounced';
 import type { Draft } from './drafts';
 import { checkFile } from './files';
+import { useFileOwner } from './owner';
 
 export interface Finding {
   line: number | null;
@@ -30,13 +30,13 @@ export function findingsOf(error: unknown): Finding[] {
 
 /** Asks the API what it would say to this text, whenever typing pauses. */
 export function useFindings(path: string, draft: Draft, enabled: boolean): Finding[] {
-  const { cluster } = useSubject();
+  const owner = useFileOwner();
   const text = useDebounced(draft.text, 600);
   const findings = useQuery({
-    queryKey: ['findings', cluster.metadata.uid, path, text],
+    queryKey: ['findings', owner.uid, path, text],
     async queryFn(): Promise<Finding[]> {
       try {
-        const warnings = await checkFile(cluster, path, encode(draft.file, text));
+        const warnings = await checkFile(owner, path, encode(draft.file, text));
         return warnings
           .filter((each) => each.path === path)
           .map(({ line, message }) => ({ line, severity: 'warning', message }));

@@ -1,7 +1,7 @@
+/** These load with their page. */
 export const texts = {
-  'config.file': ['File', '文件'],
   'config.files': ['Files', '文件'],
-  'config.none': ['This cluster has no files', '该集群没有文件'],
+  'config.none': ['There are no files', '没有文件'],
   'config.inline': [
     'These files are given inline, in spec.config.files, so they are read-only here. Change them with kubectl or Helm.',
     '这些文件通过 spec.config.files 内联提供，在此处为只读。请使用 kubectl 或 Helm 修改。',

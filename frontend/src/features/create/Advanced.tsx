@@ -8,7 +8,7 @@ import { isWithin, leavesOf, type Schema } from './schema';
 import { SchemaFields } from './SchemaFields';
 
 interface Props {
-  engine: string;
+  hint: string;
   /** Of the spec's fields that have no hand-made control. */
   schema: Schema;
   manifest: Values;
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** It opens by itself for a refusal of one of its fields. */
-export function Advanced({ engine, schema, manifest, error, onChange }: Props) {
+export function Advanced({ hint, schema, manifest, error, onChange }: Props) {
   const { t } = useTranslation();
   const [open, setOpen] = useState(false);
   const [seen, setSeen] = useState(error);
@@ -30,7 +30,7 @@ export function Advanced({ engine, schema, manifest, error, onChange }: Props) {
   return (
     <details className="panel advanced" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
-        <strong>{t('create.advanced')}</strong> <span className="muted">{t('create.advanced.hint', { engine })}</span>{' '}
+        <strong>{t('create.advanced')}</strong> <span className="muted">{hint}</span>{' '}
         {count > 0 && <Chip tone="accent">{t('create.advanced.set', { count })}</Chip>}
       </summary>
       {open && (

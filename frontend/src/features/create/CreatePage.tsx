@@ -9,9 +9,11 @@ import type { Engine, Schemas } from '@/api/models';
 import { hasBackups, SCHEDULE_PATHS, ScheduleFields } from '@/features/backups/schedule';
 import { clusterAddress } from '@/features/cluster/context';
 import { EXPOSE, ExposeField, exposeOf } from '@/features/cluster/expose';
+import { NODES, nodesIn } from '@/features/devices/nodes';
 import { noticesFor, poolsOf, versionsOf } from '@/features/engines/definition';
 import { NoEngines } from '@/features/engines/EnginesPage';
 import { Experimental, WhyExperimental } from '@/features/engines/Experimental';
+import { PrivilegesNeeded } from '@/features/privileged/late';
 import { NewProject } from '@/features/projects/NewProject';
 import { useRights } from '@/features/session/me';
 import { retainedQuery } from '@/features/volumes/retained';
@@ -61,7 +63,7 @@ export function CreatePage() {
 function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; projects: Schemas['ProjectView'][] }) {
   const { t } = useTranslation();
   const navigate = useNavigate();
-  const { may } = useRights();
+  const { admin, may } = useRights();
   const [params] = useSearchParams();
   const [view, setView] = useSearchParam('view');
   const [draft, setDraft] = useState(() => {
@@ -76,7 +78,8 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const values = valuesOf(draft);
 
   const [project, name] = [textOf(values[PROJECT]), textOf(values[NAME]).trim()];
-  const site = projects.find((each) => each.name === project)?.site ?? engines[0].site;
+  const home = projects.find((each) => each.name === project);
+  const site = home?.site ?? engines[0].site;
   const offered = engines.filter((each) => each.site === site);
   const chosen = offered.find(({ kind }) => kind === manifest.kind);
   const engine = chosen ?? offered[0] ?? engines[0];
@@ -113,12 +116,13 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   ];
   const advanced = without(engine.specSchema, [...handMade, ADOPT, DEPENDENCIES, 'spec.backup', ...hidden], 'spec');
   const shown = [
-    ...handMade.filter((path) => !hidden.some((each) => path !== EXPOSE && path.startsWith(`${each}.`))),
+    ...handMade.filter((path) => !hidden.some((each) => path !== EXPOSE && path.startsWith(`${each}.`))).filter((path) => path !== NODES),
     ...engine.dependencies.map(dependencyPath),
     ...(hasBackups(engine) ? SCHEDULE_PATHS : []),
     ...(advanced ? leavesOf(advanced, 'spec') : []),
   ];
-  const replicas = values['spec.replicas'];
+  const barred = engine.privileged && (!admin || home?.privileged === false);
+  const replicas = engine.devicePool ? nodesIn(values[NODES]).flatMap(({ devices }) => devices).length : values['spec.replicas'];
   const notices = noticesFor(engine, typeof replicas === 'number' ? replicas : (pools[0]?.replicas ?? 0));
 
   function chooseEngine(wanted: string) {
@@ -148,6 +152,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           options={offered.map((each) => ({ ...each, value: each.name, badge: <Experimental engine={each} /> }))}
         />
         <WhyExperimental engine={engine} />
+        {engine.privileged && <PrivilegesNeeded engine={engine} project={home} />}
         <Panel title={t('create.identity')}>
           <div className="columns">
             <ProjectField fields={fields} projects={projects} />
@@ -192,7 +197,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
         )}
         {advanced && (
           <Advanced
-            engine={engine.title}
+            hint={t('create.advanced.hint', { engine: engine.title })}
             schema={advanced}
             manifest={manifest}
             error={error}
@@ -222,7 +227,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
           type="primary"
           htmlType="submit"
           loading={create.isPending}
-          disabled={unreadable || !chosen || (leftBehind.length > 0 && !adopting)}
+          disabled={unreadable || !chosen || barred || (leftBehind.length > 0 && !adopting)}
         >
           {t('create.confirm')}
         </Button>

@@ -1,5 +1,6 @@
 import { Checkbox } from 'antd';
 import { useTranslation } from 'react-i18next';
+import { DeviceFields } from '@/features/devices/late';
 import { hasFixedSize, hasVolumes, type Pool } from '@/features/engines/definition';
 import { FieldGroup, NumberField, ResourceFields, TextField, type Fields } from '@/forms/Fields';
 import { isLeftOut, usualSize } from './pools';
@@ -36,7 +37,7 @@ export function PoolFields({ pool, fields, alone }: Props) {
     <FieldGroup name={name} heading={!alone && heading}>
       {!leftOut && (
         <>
-          <div className="columns">
+          {pool.onDevices ? <DeviceFields fields={fields} /> : <div className="columns">
             <NumberField
               fields={fields}
               path={`${path}.replicas`}
@@ -61,7 +62,7 @@ export function PoolFields({ pool, fields, alone }: Props) {
                 />
               </>
             )}
-          </div>
+          </div>}
           <ResourceFields fields={fields} path={`${path}.resources`} defaults={pool.resources} />
         </>
       )}

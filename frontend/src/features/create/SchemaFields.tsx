@@ -139,7 +139,7 @@ type ListProps = Omit<ComponentProps<typeof Input.TextArea>, 'onChange'> & {
 };
 
 /** Lines and not tags, since tags cannot repeat, and a command's arguments do. */
-function List({ list, onChange, ...rest }: ListProps) {
+export function List({ list, onChange, ...rest }: ListProps) {
   const [typed, setTyped] = useState('');
   const text = list.join('\n');
   return (

@@ -12,12 +12,14 @@ import { lineOf, read, written } from './yaml';
 interface Props {
   /** The text follows it, unless it is what the text last gave. */
   manifest: Values;
+  /** Where it is not a manifest for kubectl. */
+  hint?: string;
   error: Error | null;
   /** With null while the text cannot be read. */
   onChange: (manifest: Values | null) => void;
 }
 
-export function YamlView({ manifest, error, onChange }: Props) {
+export function YamlView({ manifest, hint, error, onChange }: Props) {
   const { t } = useTranslation();
   const editor = useRef<EditorHandle>(null);
   const [{ text, source }, setShown] = useState(() => ({ text: written(manifest), source: manifest }));
@@ -42,7 +44,7 @@ export function YamlView({ manifest, error, onChange }: Props) {
     <section className="panel yaml" aria-label="YAML">
       <header className="bar">
         <h2>YAML</h2>
-        <span className="muted grow">{t('yaml.hint')}</span>
+        <span className="muted grow">{hint ?? t('yaml.hint')}</span>
         <CopyButton what={t('yaml.manifest')} text={text} />
       </header>
       <Editor ref={editor} path="cluster.yaml" text={text} marks={marks} onChange={edit} />

@@ -27,7 +27,7 @@ export interface Draft {
 const put = (manifest: Values, path: string, value: unknown) => withValue(manifest, path.split('.'), value);
 
 const sizePaths = (engine: Engine) =>
-  poolsOf(engine).flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`, ...resourcePaths(`${path}.resources`)]);
+  poolsOf(engine).flatMap(({ path, onDevices }) => [...(onDevices ? [] : [`${path}.replicas`, `${path}.storage`]), ...resourcePaths(`${path}.resources`)]);
 
 /** The sizes, and whatever else any preset sets: a field of the engine's own may have to agree with them. */
 const presetPaths = (engine: Engine) => [
@@ -47,7 +47,7 @@ export const valuesOf = ({ manifest, typed }: Draft): Values => ({
 /** What means the same for every engine is kept. */
 export function forEngine(engine: Engine, before: Values): Draft {
   const kept = [
-    'storageClass',
+    ...(engine.devicePool ? [] : ['storageClass']),
     'expose',
     'networkPolicy',
     'deletionPolicy',

@@ -1,5 +1,6 @@
 /** Which pools a new cluster has, and which of their fields apply. */
 
+import { NODES } from '@/features/devices/nodes';
 import { hasVolumes, type Pool } from '@/features/engines/definition';
 import { resourcePaths } from '@/forms/Fields';
 import type { Values } from '@/forms/values';
@@ -12,14 +13,17 @@ export const usualSize = (pool: Pool) =>
 
 /** Those that `PoolFields` has a control for. */
 export const pathsOf = (pool: Pool) => [
-  `${pool.path}.replicas`,
+  pool.onDevices ? NODES : `${pool.path}.replicas`,
   ...(hasVolumes(pool) ? [`${pool.path}.storage`, `${pool.path}.storageClass`] : []),
   ...resourcePaths(`${pool.path}.resources`),
 ];
 
 /** Those that mean nothing without a volume. `spec.storageClass` stays: a dependency that is made takes it. */
-export const idlePathsOf = (pool: Pool) =>
-  hasVolumes(pool) ? [] : [`${pool.path}.storage`, ...(pool.path === 'spec' ? [] : [`${pool.path}.storageClass`])];
+export function idlePathsOf(pool: Pool): string[] {
+  if (pool.onDevices) return ['spec.replicas', 'spec.storageClass'];
+  if (hasVolumes(pool)) return [];
+  return [`${pool.path}.storage`, ...(pool.path === 'spec' ? [] : [`${pool.path}.storageClass`])];
+}
 
 /** A field that was emptied, which is null, is about to get another number. */
 export function isLeftOut(pool: Pool, values: Values): boolean {

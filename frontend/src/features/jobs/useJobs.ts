@@ -1,8 +1,8 @@
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { api, at, body } from '@/api/client';
-import { hasStatus } from '@/api/errors';
 import { keys } from '@/api/keys';
 import type { Cluster, Job } from '@/api/models';
+import { unlessGone } from '@/api/reading';
 import type { Phase } from './state';
 
 const JOBS = '/api/v1/projects/{project}/jobs';
@@ -28,16 +28,8 @@ export function useJobs(cluster: Cluster, phase: Phase | undefined) {
   });
 }
 
-/** Null when there is none, so that a job that was deleted does not stay on the screen. */
 export const useJob = (project: string, name: string) =>
   useQuery({
     queryKey: keys.job(project, name),
-    async queryFn({ signal }) {
-      try {
-        return await body(api.GET(JOB, { params: { path: { project, name } }, signal }));
-      } catch (error) {
-        if (hasStatus(error, 404)) return null;
-        throw error;
-      }
-    },
+    queryFn: ({ signal }) => unlessGone(body(api.GET(JOB, { params: { path: { project, name } }, signal }))),
   });

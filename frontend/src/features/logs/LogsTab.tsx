@@ -4,32 +4,40 @@ import { useTranslation } from 'react-i18next';
 import { api, at, body, MEMBER } from '@/api/client';
 import { useSubject } from '@/features/cluster/context';
 import { ContainerPicker, type Picked } from '@/features/members/ContainerPicker';
+import { useMembers } from '@/features/members/useMembers';
 import { SearchBox } from '@/ui/SearchBox';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { LogView } from './LogView';
 import type { Source } from './useLog';
 
 export function LogsTab() {
-  return <ContainerPicker>{(picked) => <Logs {...picked} />}</ContainerPicker>;
+  const { cluster } = useSubject();
+  const read: Reader = (member, query, signal) => {
+    const params = { path: { ...at(cluster), member }, query };
+    return body(api.GET(`${MEMBER}/logs`, { params, parseAs: 'stream', signal }));
+  };
+  return <ContainerPicker hosts={useMembers()}>{(picked) => <Logs {...picked} read={read} />}</ContainerPicker>;
 }
 
-function Logs({ member, container, picker }: Picked) {
+export type Reader = (
+  pod: string,
+  query: { container: string; follow: boolean; previous: boolean },
+  signal: AbortSignal,
+) => Promise<Response['body']>;
+
+export function Logs({ member, container, picker, read }: Picked & { read: Reader }) {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
   const [search, setSearch] = useSearchParam('search');
   const [wantsPrevious, setPrevious] = useSearchParam('previous');
   const [wantsFollow, setFollow] = useState(true);
   const [attempt, setAttempt] = useState(0);
   const previous = Boolean(wantsPrevious) && container.restarts > 0;
   const follow = wantsFollow && !previous;
-  const params = {
-    path: { ...at(cluster), member: member.name },
-    query: { container: container.name, follow, previous },
-  };
+  const query = { container: container.name, follow, previous };
   const source: Source = {
     follow,
     file: `${member.name}-${container.name}.log`,
-    open: (signal) => body(api.GET(`${MEMBER}/logs`, { params, parseAs: 'stream', signal })),
+    open: (signal) => read(member.name, query, signal),
   };
   return (
     <>
@@ -50,7 +58,7 @@ function Logs({ member, container, picker }: Picked) {
       </div>
       {/* A new pod, or a container that has started again, has a log of its own. */}
       <LogView
-        key={JSON.stringify([params, member.podUid, container.restarts, container.reason, attempt])}
+        key={JSON.stringify([query, member.name, member.podUid, container.restarts, container.reason, attempt])}
         source={source}
         search={search}
         onRetry={() => setAttempt(attempt + 1)}

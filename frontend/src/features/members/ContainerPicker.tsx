@@ -1,36 +1,54 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import { Select } from 'antd';
 import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
-import type { Member, Schemas } from '@/api/models';
+import type { Schemas } from '@/api/models';
 import { Loaded } from '@/ui/Loaded';
 import { Blank } from '@/ui/Page';
 import { useSearchParam } from '@/ui/useSearchParam';
-import { useMembers } from './useMembers';
+
+type Container = Pick<Schemas['Container'], 'name' | 'restarts' | 'reason'>;
+
+/** A cluster's member, or any other pod. */
+export interface Host {
+  name: string;
+  podUid: string | null;
+  containers: Container[];
+  role?: string | null;
+  message?: string;
+}
 
 export interface Picked {
-  member: Member;
-  container: Schemas['Container'];
+  member: Host;
+  container: Container;
   /** The controls that pick another, for the page's own bar. */
   picker: ReactNode;
 }
 
-/** A page about one container of one member, both named in the URL. */
-export function ContainerPicker({ children }: { children: (picked: Picked) => ReactNode }) {
+interface Props {
+  hosts: UseQueryResult<Host[]>;
+  /** What they are called, here and in the URL. */
+  noun?: 'member' | 'pod';
+  children: (picked: Picked) => ReactNode;
+}
+
+/** A page about one container of one pod, both named in the URL. */
+export function ContainerPicker({ hosts, noun = 'member', children }: Props) {
   const { t } = useTranslation();
-  const [memberName, setMember] = useSearchParam('member');
+  const [memberName, setMember] = useSearchParam(noun);
   const [containerName, setContainer] = useSearchParam('container');
 
-  function pick(members: Member[]) {
+  function pick(members: Host[]) {
     const member = members.find(({ name }) => name === memberName) ?? members[0];
-    if (!member) return <Blank title={t('member.none')} hint={t('member.none.hint')} />;
+    if (!member) return <Blank title={t(`${noun}.none`)} hint={noun === 'member' ? t('member.none.hint') : undefined} />;
     const named = (wanted: string) => member.containers.find(({ name }) => name === wanted);
-    const container = named(containerName) ?? named('engine');
+    const container = named(containerName) ?? named('engine') ?? (noun === 'pod' ? member.containers[0] : undefined);
     const picker = (
       <>
         <Select
           className="search"
           showSearch
-          aria-label={t('member')}
+          aria-label={t(noun)}
           value={member.name}
           onChange={setMember}
           options={members.map(({ name, role }) => ({ value: name, label: role ? `${name} (${role})` : name }))}
@@ -50,14 +68,14 @@ export function ContainerPicker({ children }: { children: (picked: Picked) => Re
     return (
       <>
         <div className="bar">{picker}</div>
-        <Blank title={t('member.noPod', { name: member.name })} hint={member.message} />
+        <Blank title={t(noun === 'pod' ? 'pod.pending' : 'member.noPod', { name: member.name })} hint={member.message} />
       </>
     );
   }
 
   return (
     <div className="panel fill">
-      <Loaded query={useMembers()}>{pick}</Loaded>
+      <Loaded query={hosts}>{pick}</Loaded>
     </div>
   );
 }

@@ -19,9 +19,9 @@ interface Props {
 export function MemberMenu({ member, label, onChoose }: Props) {
   const { t } = useTranslation();
   const navigate = useNavigate();
-  const { cluster, engine, operates } = useSubject();
+  const { cluster, engine, operates, governs } = useSubject();
   if (!operates) return null;
-  const looks = (['logs', 'terminal'] as const).map((tab) => ({
+  const looks = (governs ? (['logs', 'terminal'] as const) : (['logs'] as const)).map((tab) => ({
     key: tab,
     label: t(`tab.${tab}`),
     disabled: member.podUid === null,

@@ -19,7 +19,7 @@ export function PlanView({ plan, refused, creates }: { plan: Plan; refused: bool
 
   const summary = (
     <div className="stack">
-      {changes.length > 0 && <FieldChanges changes={changes} creates={creates} />}
+      {changes.length > 0 && <FieldChanges changes={changes} creates={creates ? t('plan.newCluster') : undefined} />}
       {!creates && plan.files.map((file) => <FileDiff key={file.path} file={file} />)}
       <Steps plan={plan} />
     </div>
@@ -50,11 +50,11 @@ export function PlanView({ plan, refused, creates }: { plan: Plan; refused: bool
   );
 }
 
-function FieldChanges({ changes, creates }: { changes: Plan['changes']; creates?: boolean }) {
+export function FieldChanges({ changes, creates }: { changes: Plan['changes']; creates?: string }) {
   const { t } = useTranslation();
   return (
     <section className="plan-part">
-      <h3>{t(creates ? 'plan.newCluster' : 'plan.changes')}</h3>
+      <h3>{creates ?? t('plan.changes')}</h3>
       {changes.map(({ field, before, after }) => (
         <div key={field} className="plan-line mono">
           <span className="grow">{field}</span>
@@ -134,7 +134,7 @@ function Rendered({ members }: { members: Plan['rendered'] }) {
         <Select
           className="filter"
           showSearch
-          aria-label={t('config.file')}
+          aria-label={t('plan.file')}
           value={file?.path}
           onChange={setPath}
           options={member?.files.map((each) => ({ value: each.path }))}

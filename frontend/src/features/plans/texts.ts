@@ -21,6 +21,7 @@ export const texts = {
   ],
   'plan.forced': ['Force: {{action}}', '强制{{action}}'],
   'plan.accepted': ['The change was accepted', '变更已提交'],
+  'plan.file': ['File', '文件'],
   'plan.rendered': ['Each member’s files', '各成员的文件'],
   'plan.masked': ['As the member will read it, with secrets masked', '成员实际读到的内容，密钥已隐藏'],
   'plan.notShown': ['This file is binary or too large to show here.', '该文件是二进制文件或体积过大，无法在此显示。'],

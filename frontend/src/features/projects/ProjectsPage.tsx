@@ -4,7 +4,9 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link, useNavigate } from 'react-router';
 import { useFleet, useProjects } from '@/api/catalog';
+import type { Schemas } from '@/api/models';
 import { LocationDialog } from '@/features/backups/LocationDialog';
+import { PrivilegesDialog } from '@/features/privileged/late';
 import { QuotaDialog } from '@/features/quotas/QuotaDialog';
 import { useRights } from '@/features/session/me';
 import { DataTable } from '@/ui/DataTable';
@@ -19,6 +21,7 @@ export function ProjectsPage() {
   const [creating, setCreating] = useState(false);
   const [locating, setLocating] = useState<string>();
   const [limiting, setLimiting] = useState<string>();
+  const [lifting, setLifting] = useState<Schemas['ProjectView']>();
   const { admin, may } = useRights();
   const navigate = useNavigate();
   const clusters = useFleet().data?.clusters ?? [];
@@ -51,12 +54,13 @@ export function ProjectsPage() {
                 {
                   title: t('name'),
                   className: 'nowrap',
-                  render: (_, { name, deleting }) => (
+                  render: (_, { name, deleting, privileged }) => (
                     <>
                       <Link className="strong-link" to={`/?project=${name}`}>
                         {name}
                       </Link>{' '}
-                      {deleting && <Chip tone="warn">{t('phase.Deleting')}</Chip>}
+                      {privileged && <Chip tone="warn">{t('projects.privileged')}</Chip>}{' '}
+{deleting && <Chip tone="warn">{t('phase.Deleting')}</Chip>}
                     </>
                   ),
                 },
@@ -80,7 +84,7 @@ export function ProjectsPage() {
                 {
                   title: <span className="unseen">{t('actions')}</span>,
                   align: 'right',
-                  render: (_, { name, deleting }) => (
+                  render: ({ name, deleting }: Schemas['ProjectView'], project) => (
                     <div className="row end unbroken">
                       {may('admin', name) && (
                         <Button
@@ -99,6 +103,7 @@ export function ProjectsPage() {
                           {t('location')}
                         </Button>
                       )}
+{admin && (<Button size="small" disabled={deleting} onClick={() => setLifting(project)}>{t('projects.privileges')}</Button>)}
                     </div>
                   ),
                 },
@@ -109,6 +114,7 @@ export function ProjectsPage() {
       </div>
       {locating && <LocationDialog project={locating} onClose={() => setLocating(undefined)} />}
       {limiting && <QuotaDialog project={limiting} onClose={() => setLimiting(undefined)} />}
+      {lifting && <PrivilegesDialog project={lifting} onClose={() => setLifting(undefined)} />}
       {creating && <NewProject onClose={() => setCreating(false)} />}
     </Page>
   );

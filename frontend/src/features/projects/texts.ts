@@ -4,6 +4,8 @@ export const texts = {
   'projects.all': ['All projects', '全部项目'],
   'projects.new': ['New project', '新建项目'],
   'projects.create': ['Create project', '创建项目'],
+  'projects.privileges': ['Privileges', '特权'],
+  'projects.privileged': ['privileged', '特权项目'],
   'projects.description': ['Description', '描述'],
   'projects.name.hint': ['Also the name of its Kubernetes namespace', '同时也是其 Kubernetes 命名空间的名称'],
   'projects.exists': ['There is already a project of this name', '已存在同名项目'],

@@ -46,7 +46,7 @@ export function RolloutStatus({ state }: { state: Rollout['state'] }) {
 /** The rollout under way, member by member. Creating the cluster is not one: there is nothing to go back to. */
 export function Progress() {
   const { t } = useTranslation();
-  const { cluster } = useSubject();
+  const { cluster, governs } = useSubject();
   const { revision, stableRevision, halt } = cluster.status;
   const rollout = useRollouts().data?.find((each) => each.revision === revision);
   const [intent, setIntent] = useState<Intent>();
@@ -65,7 +65,7 @@ export function Progress() {
             {t('rollouts.pause')}
           </Button>
         )}
-        {stableRevision !== null && stableRevision !== revision && (
+        {governs && stableRevision !== null && stableRevision !== revision && (
           <Button
             size="small"
             type={halt ? 'primary' : 'default'}
@@ -79,7 +79,7 @@ export function Progress() {
             {t('rollouts.continue')}
           </Button>
         )}
-        {rollout?.state === 'Canary' && (
+        {governs && rollout?.state === 'Canary' && (
           <Button size="small" type="primary" onClick={() => setIntent({ kind: 'continue' })}>
             {t('rollouts.continue')}
           </Button>

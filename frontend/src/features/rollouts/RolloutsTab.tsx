@@ -15,7 +15,7 @@ import { useRollouts } from './useRollouts';
 
 export function RolloutsTab() {
   const { t } = useTranslation();
-  const { cluster, operates } = useSubject();
+  const { cluster, governs } = useSubject();
   const rollouts = useRollouts();
   const [target, setTarget] = useState<number>();
 
@@ -41,7 +41,7 @@ export function RolloutsTab() {
     {
       title: <span className="unseen">{t('actions')}</span>,
       align: 'right',
-      hidden: !operates,
+      hidden: !governs,
       render: (_, { revision }) =>
         revision !== null &&
         revision !== cluster.status.revision && (

@@ -9,7 +9,7 @@ import { RolloutDialog } from './RolloutDialog';
 function Offer({ kind, due }: { kind: 'files' | 'update'; due: boolean }) {
   const { t } = useTranslation();
   const [open, setOpen] = useState(false);
-  const review = useSubject().operates && (
+  const review = useSubject().governs && (
     <Button type="primary" size="small" onClick={() => setOpen(true)}>
       {t(`rollouts.${kind}.review`)}
     </Button>

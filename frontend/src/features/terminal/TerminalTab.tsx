@@ -4,20 +4,25 @@ import { useTranslation } from 'react-i18next';
 import { at, socketAddress } from '@/api/client';
 import { useSubject } from '@/features/cluster/context';
 import { ContainerPicker, type Picked } from '@/features/members/ContainerPicker';
+import { useMembers } from '@/features/members/useMembers';
 import { Blank } from '@/ui/Page';
 import { Screen, type End } from './Screen';
 
 export function TerminalTab() {
-  return <ContainerPicker>{(picked) => <Shell {...picked} />}</ContainerPicker>;
+  const { t } = useTranslation();
+  const { project, name } = at(useSubject().cluster);
+  const under = `/api/v1/projects/${project}/clusters/${name}/members`;
+  return (
+    <ContainerPicker hosts={useMembers()}>
+      {(picked) => <Shell {...picked} under={under} hint={t('terminal.hint')} />}
+    </ContainerPicker>
+  );
 }
 
 /** A shell is audited, so following a link never opens one: a person does. */
-function Shell({ member, container, picker }: Picked) {
+export function Shell({ member, container, picker, under, hint }: Picked & { under: string; hint: string }) {
   const { t } = useTranslation();
-  const { project, name } = at(useSubject().cluster);
-  const address = socketAddress(`/api/v1/projects/${project}/clusters/${name}/members/${member.name}/terminal`, {
-    container: container.name,
-  });
+  const address = socketAddress(`${under}/${member.name}/terminal`, { container: container.name });
   const [opened, setOpened] = useState<{ address: string; at: number; end?: End }>();
   if (opened && opened.address !== address) setOpened(undefined);
   const open = () => setOpened({ address, at: Date.now() });
@@ -50,7 +55,7 @@ function Shell({ member, container, picker }: Picked) {
       {opened?.address === address ? (
         <Screen key={opened.at} address={address} onEnd={(how) => setOpened({ ...opened, end: how })} />
       ) : (
-        <Blank title={t('terminal.title', { name: member.name })} hint={t('terminal.hint')}>
+        <Blank title={t('terminal.title', { name: member.name })} hint={hint}>
           <Button type="primary" onClick={open}>
             {t('terminal.open')}
           </Button>

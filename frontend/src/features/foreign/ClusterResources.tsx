@@ -1,0 +1,48 @@
+import { useQuery } from '@tanstack/react-query';
+import { useTranslation } from 'react-i18next';
+import { Link } from 'react-router';
+import { useSubject } from '@/features/cluster/context';
+import { Facts, Panel } from '@/ui/Page';
+import './foreign.css';
+import type { ForeignKind } from './kinds';
+import { listAddress, objectAddress, objectsQuery } from './objects';
+import { Health } from './signs';
+
+const AT_ONCE = 8;
+
+/** The kinds that a cluster's engine brings, each with its objects that name the cluster. */
+export function ClusterResources({ kinds }: { kinds: ForeignKind[] }) {
+  const { t } = useTranslation();
+  return (
+    <Panel title={t('foreign.title')}>
+      <Facts items={kinds.map((kind) => [kind.spec.title, <OfKind key={kind.metadata.name} kind={kind} />])} />
+    </Panel>
+  );
+}
+
+function OfKind({ kind }: { kind: ForeignKind }) {
+  const { t } = useTranslation();
+  const { cluster, operates } = useSubject();
+  const { namespace: project, name } = cluster.metadata;
+  const { data, error } = useQuery(objectsQuery(kind.metadata.name, project));
+  const own = data?.filter(({ spec }) => spec.cluster === name) ?? [];
+  return (
+    <div className="row resources">
+      {own.slice(0, AT_ONCE).map((object) => (
+        <span key={object.metadata.uid} className="row unbroken">
+          <Link to={objectAddress(project, object.foreignKind, object.metadata.name)}>{object.metadata.name}</Link>
+          <Health object={object} kind={kind} />
+        </span>
+      ))}
+      {error && <span className="problem">{error.message}</span>}
+      {data && own.length === 0 && <span className="muted">{t('foreign.noneHere')}</span>}
+      <span className="grow" />
+      <Link
+        aria-label={`${t(operates ? 'foreign.manage' : 'foreign.list')}: ${kind.spec.title}`}
+        to={listAddress({ kind: kind.metadata.name, project, cluster: name })}
+      >
+        {t(operates ? 'foreign.manage' : 'foreign.list')}
+      </Link>
+    </div>
+  );
+}

@@ -1,0 +1,3 @@
+export { ObjectPage } from './ObjectPage';
+export { RegistrationsPage } from './RegistrationsPage';
+export { ResourcesPage } from './ResourcesPage';
