@@ -31,6 +31,13 @@ RULES: list[Json] = [
     {"apiGroups": ["apps"], "resources": ["daemonsets", "deployments", "statefulsets"], "verbs": _TEND},
     {"apiGroups": ["batch"], "resources": ["cronjobs", "jobs"], "verbs": _TEND},
     {"apiGroups": ["apps"], "resources": ["controllerrevisions", "replicasets"], "verbs": ["list", "delete"]},
+    # Some sites ask this of whoever makes a part that a deletion in the foreground waits for.
+    {
+        "apiGroups": ["apps"],
+        "resources": ["daemonsets/finalizers", "deployments/finalizers", "statefulsets/finalizers"],
+        "verbs": ["update"],
+    },
+    {"apiGroups": ["batch"], "resources": ["cronjobs/finalizers", "jobs/finalizers"], "verbs": ["update"]},
     # The rest of what a cluster owns.
     {"apiGroups": [""], "resources": ["configmaps", "serviceaccounts"], "verbs": ["list"]},
     {"apiGroups": ["rbac.authorization.k8s.io"], "resources": ["rolebindings", "roles"], "verbs": ["list"]},

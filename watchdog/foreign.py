@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import dataclass
-from functools import partial
 from typing import Generic, NoReturn, TypeVar
 
 import structlog
@@ -115,9 +114,13 @@ class ForeignKinds:
             obj, spec = self._registered[uid], accepted[uid]
             name = obj["metadata"]["name"]
             shelf = self._shelves.setdefault(spec.resource.qualified, Shelf(self._backlog))
-            follower = Follower(name, spec, shelf, self._around, partial(self._show, obj))
+            follower = Follower(name, spec, shelf, self._around, self._due.set)
             task = tasks.create_task(follower.run(), name=f"watch {name}")
             self._running[uid] = _Running(obj["metadata"]["generation"], follower, task)
+        for uid, each in self._running.items():
+            # Until a follower has tried, the row stays as it was, so that a new term changes none.
+            if each.follower.status.state is not ForeignKindState.PENDING:
+                self._show(self._registered[uid], each.follower.status)
 
     def _accept(self) -> dict[str, ForeignKindSpec]:
         """Of two for one kind the older holds, since an object has one row."""

@@ -64,12 +64,13 @@ class Follower:
         spec: ForeignKindSpec,
         shelf: Shelf,
         around: Surroundings,
-        tell: Callable[[ForeignKindStatus], None],
+        tell: Callable[[], None],
     ) -> None:
         self._name, self._spec, self._shelf, self._around, self._tell = name, spec, shelf, around, tell
         self._resource = spec.resource
         self._source = Source(Category.FOREIGN, replace(spec.resource.served, kind=spec.resource.qualified), dict)
-        self._state = ForeignKindState.PENDING
+        self.status = ForeignKindStatus()
+        """`tell` is called when it changes."""
         self.namespaces: set[str] = set()
         """Where it has met objects. If one of these becomes a project or ceases to be one, it must list again."""
 
@@ -172,6 +173,6 @@ class Follower:
         self._become(state, message)
 
     def _become(self, state: ForeignKindState, message: str) -> None:
-        if state is not self._state:
-            self._state = state
-            self._tell(ForeignKindStatus(state=state, message=message))
+        if state is not self.status.state:
+            self.status = ForeignKindStatus(state=state, message=message)
+            self._tell()

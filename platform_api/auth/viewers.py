@@ -16,7 +16,7 @@ M = TypeVar("M", bound=Model)
 
 # A backup's failure is quoted in its cluster, its Database, restores and events, so it is known by its words. So is
 # that of a job.
-_OUTPUT = re.compile(r"(its pod ended \(.*?\)|probe (?:failed|warning)|it cannot start): .+", re.DOTALL)
+_OUTPUT = re.compile(r"(its pod ended \(.*?\)|probe (?:failed|warning|errored[^:]*)|it cannot start): .+", re.DOTALL)
 
 
 def shown_to(caller: Caller, project: str, view: M) -> M:

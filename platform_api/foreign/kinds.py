@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import PlatformAdmin, SignedIn
 from platform_api.clusters.views import etag
-from platform_api.foreign.lookup import KindName
+from platform_api.foreign.lookup import KindName, OnlyNew, taken
 from platform_api.foreign.schemas import ForeignKindBody, ForeignKindView
 from platform_api.foreign.views import registrations
 from platform_api.plans.diffs import field_changes
@@ -22,7 +22,7 @@ from platform_api.web.pages import Page
 from platform_api.web.params import DryRun, IfMatch, check_address, check_match
 from platform_api.web.problems import Problem
 from platform_core.db.engine import DATABASE_DOWN
-from platform_core.db.mirror import Category, latest_cursor
+from platform_core.db.mirror import Category, Mirrored, latest_cursor
 from platform_core.kube.client import KubeClient
 from platform_core.kube.errors import NotFound
 from platform_core.kube.kinds import Json
@@ -33,6 +33,7 @@ router = APIRouter(tags=["foreign"])
 
 _ONE = "/foreign-kinds/{name}"
 _READ_ONLY = ("status", "site", "stale")
+_TELLING = ("generation", "labels")
 _VERBS = ("get", "list", "create", "update", "delete")
 
 Site = Annotated[str | None, Query(max_length=253, description="Needed for a write where there are several.")]
@@ -67,6 +68,7 @@ async def put_foreign_kind(
     response: Response,
     site: Site = None,
     if_match: IfMatch = None,
+    only_new: OnlyNew = None,
     dry_run: DryRun = False,
 ) -> ForeignKindView | Plan:
     """Its CRD may come later. The API cannot give itself rights, so the ClusterRoles are applied with kubectl."""
@@ -77,11 +79,16 @@ async def put_foreign_kind(
     warnings = await _check(kube, name, body.spec.resource)
     live = await kube.find(FOREIGN_KIND, None, name)
     check_match(if_match, etag(live) if live else None, name)
-    wanted = {"metadata": live["metadata"] if live else {"name": name}, "spec": body.spec.given()}
+    if live and only_new:
+        raise taken(name)
+    metadata = live["metadata"] if live else {"name": name}
+    labels = metadata.get("labels", {}) if body.metadata.labels is None else body.metadata.labels
+    wanted = {"metadata": metadata | {"labels": labels}, "spec": body.spec.given()}
     send = kube.replace if live else kube.create
     await send(FOREIGN_KIND, wanted, dry_run=True)
     before = live["spec"] if live else None
     changes = [] if _means(before, body.spec) else list(field_changes("spec", before, wanted["spec"]))
+    changes += field_changes("metadata.labels", metadata.get("labels"), labels)
     if dry_run:
         return Plan(
             token=fingerprint(before, wanted["spec"]), changed=bool(changes), changes=changes, warnings=warnings
@@ -171,11 +178,11 @@ def _means(stored: Json | None, spec: ForeignKindSpec) -> bool:
 async def _as_mirrored(services: Backends, site: str, resource: Json) -> ForeignKindView:
     """With the watchdog's verdict, if that comes in time."""
     metadata = resource["metadata"]
-    await services.until_row(
-        Category.FOREIGN_KIND,
-        resource,
-        lambda row: row is not None and row.body["metadata"]["generation"] >= metadata["generation"],
-    )
+
+    def shown(row: Mirrored | None) -> bool:
+        return row is not None and all(row.body["metadata"].get(key) == metadata.get(key) for key in _TELLING)
+
+    await services.until_row(Category.FOREIGN_KIND, resource, shown)
     with suppress(*DATABASE_DOWN):
         async with services.reads.connect() as connection:
             for view in await registrations(connection, site, metadata["name"]):

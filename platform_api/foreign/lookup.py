@@ -1,9 +1,9 @@
 """From an address to the registration and the object that it names."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import Depends, Path
+from fastapi import Depends, Header, Path
 
 from platform_api.foreign.schemas import ForeignKindView, ForeignObjectView
 from platform_api.foreign.views import find_objects, registrations
@@ -17,6 +17,11 @@ OBJECT = f"{KIND}/{{name}}"
 
 KindName = Annotated[str, Path(max_length=253, description="The name of a registration.")]
 ObjectName = Annotated[str, Path(max_length=253)]
+OnlyNew = Annotated[Literal["*"] | None, Header(alias="If-None-Match", description="Only create.")]
+
+
+def taken(name: str) -> Problem:
+    return Problem.of_field("If-None-Match", f"{name} exists already", 412)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from platform_api.auth.access import Caller, Operator, SignedIn, Viewer
 from platform_api.auth.viewers import shown_to
 from platform_api.clusters.views import etag
-from platform_api.foreign.lookup import KIND, OBJECT, FoundObject, FoundPlace, ObjectName
+from platform_api.foreign.lookup import KIND, OBJECT, FoundObject, FoundPlace, ObjectName, OnlyNew, taken
 from platform_api.foreign.schemas import ForeignObjectBody, ForeignObjectPatch, ForeignObjectView
 from platform_api.foreign.views import find_objects
 from platform_api.foreign.writer import Writer, Written
@@ -63,12 +63,19 @@ async def put_foreign_object(
     services: Services,
     response: Response,
     if_match: IfMatch = None,
+    only_new: OnlyNew = None,
     dry_run: DryRun = False,
 ) -> ForeignObjectView | Plan:
     """Creates it, or replaces its spec. What GET gave may be sent back."""
+
+    def whole(chosen: Json | None) -> ForeignObjectBody:
+        if only_new and chosen is not None:
+            raise taken(name)
+        return body
+
     writer = await Writer.of(services, caller, place, name)
     body = validated(ForeignObjectBody, {key: value for key, value in sent.items() if key not in _READ_ONLY})
-    return _answer(await writer.write(lambda _: body, if_match, dry_run=dry_run), response)
+    return _answer(await writer.write(whole, if_match, dry_run=dry_run), response)
 
 
 @router.patch(OBJECT, openapi_extra=takes(ForeignObjectPatch))

@@ -12,6 +12,7 @@ class ForeignKindMetadata(Model):
     name: str
     uid: str
     generation: int
+    labels: dict[str, str] = {}
     creation_timestamp: datetime
 
 
@@ -30,15 +31,17 @@ class ForeignKindView(Model):
         return cls.model_validate(resource | {"site": site, "stale": stale})
 
 
-class ForeignKindName(Model):
+class ForeignKindBodyMetadata(Model):
     name: str | None = None
     """If given, it must be the one in the address."""
+    labels: dict[str, str] | None = None
+    """Unset: as they were."""
 
 
 class ForeignKindBody(Input):
     api_version: Literal["moorage.io/v1"] | None = None
     kind: Literal["ForeignKind"] | None = None
-    metadata: ForeignKindName = ForeignKindName()
+    metadata: ForeignKindBodyMetadata = ForeignKindBodyMetadata()
     spec: ForeignKindSpec
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from platform_api.clusters.writer import ATTEMPTS
 from platform_api.web.problems import Problem
 from platform_api.workloads import manifests
-from platform_api.workloads.family import Family, is_deleting, missing, name_of
+from platform_api.workloads.family import Family, is_deleting, name_of
 from platform_api.workloads.schemas import ReleaseStrategy
 from platform_api.workloads.status import Step, step_of, strategy_of
 from platform_core.kube.client import KubeClient
@@ -25,7 +25,7 @@ async def follow(kube: KubeClient, main: Json) -> Family:
     for _ in range(ATTEMPTS):
         now = await kube.find(workload.BY_NAME[main["kind"]], project, name)
         if now is None or now["metadata"]["uid"] != main["metadata"]["uid"]:
-            raise missing(project, name)
+            return Family(main, [])  # The write stands. A Job's time to live can be over at once.
         family = await Family.around(kube, now)
         with suppress(Conflict, NotFound):
             if is_deleting(now) or not await _write_once(kube, family):

@@ -75,13 +75,15 @@ def with_spec(main: Json, spec: WorkloadSpec, pods: Pods | None, labels: Mapping
     main, kind = copy.deepcopy(main), WorkloadKind(main["kind"])
     ours = {key: value for key, value in main["metadata"]["labels"].items() if is_reserved(key)}
     main["metadata"]["labels"] = {**labels, **ours}
-    if strategy := _STRATEGY.get(kind):
-        main["spec"][strategy] = {"type": "RollingUpdate", "rollingUpdate": {}}
     given = _OUR_DEFAULTS | spec.wire()
     if kind is WorkloadKind.DAEMON_SET and given.get("maxSurge") not in (None, 0, "0%"):
         given.setdefault("maxUnavailable", 0)  # It may have only one of the two.
+    # Only what differs, so that a value which kubectl has set and the spec cannot hold is left alone.
+    had = read_spec(main).wire() if "uid" in main["metadata"] else {}
     for key in OWN_FIELDS[kind]:
-        if key != "volumes":
+        if key != "volumes" and given.get(key) != had.get(key):
+            if key in ROLLING and "rollingUpdate" not in main["spec"].get(_STRATEGY[kind], {}):
+                main["spec"][_STRATEGY[kind]] = {"type": "RollingUpdate", "rollingUpdate": {}}
             _holder(main, key)[key] = given.get(key)
     if kind is WorkloadKind.STATEFUL_SET:
         main["spec"].setdefault("volumeClaimTemplates", _claims(main, spec))

@@ -181,10 +181,7 @@ async def _promote(writer: Writer, *, hold: bool, force: bool) -> Family | Plan:
     # Held pods may have failed since the switch, and then the old ones must not go either.
     unready = phase in (ReleasePhase.STARTING, ReleasePhase.FAILED) or release.ready < release.replicas
     blockers = [f"the new pods are not ready: {release.message}"] if unready and not force else []
-    draft = Draft.of(family)
-    draft.take(manifests.pods_of(candidate))
-    draft.deed, draft.detail = Deed.PROMOTE_RELEASE, {"forced": True} if force else {}
-    noted = writer.on(Terms(note=release.note))
+    draft = _promoted(family, candidate, force=force)
     plan = await writer.on(Terms(dry_run=True)).write(draft)
     assert isinstance(plan, Plan)
     if hold:
@@ -203,12 +200,28 @@ async def _promote(writer: Writer, *, hold: bool, force: bool) -> Family | Plan:
         family = await writer.finish(family.main)
     if hold:
         return family
-    outcome = await noted.write(draft)
-    if isinstance(outcome, Family) and outcome.candidate and not blue_green:
-        # The old pods have been all there beside a canary, so nothing is lost with it.
-        await writer.persist(lambda: _mark_afresh(writer, candidate))
-        return await writer.finish(family.main)
-    return outcome
+    # From here on the request's own writes have moved the ETag, so its If-Match no longer applies.
+    going_on = writer.on(Terms(note=release.note))
+
+    async def roll() -> Family | Plan:
+        now = await going_on.read()
+        if not now.candidate or _uid(now.candidate) != _uid(candidate) or step_of(now.candidate) is Step.ENDING:
+            raise Problem(409, "somebody else has just ended the release")
+        return await going_on.write(_promoted(now, candidate, force=force))
+
+    outcome = await going_on.persist(roll)
+    if blue_green:
+        return outcome
+    # The old pods have been all there beside a canary, so nothing is lost with it.
+    await going_on.persist(lambda: _mark_afresh(writer, candidate))
+    return await writer.finish(family.main)
+
+
+def _promoted(family: Family, candidate: Json, *, force: bool) -> Draft:
+    draft = Draft.of(family)
+    draft.take(manifests.pods_of(candidate))
+    draft.deed, draft.detail = Deed.PROMOTE_RELEASE, {"forced": True} if force else {}
+    return draft
 
 
 async def _end(writer: Writer, family: Family, candidate: Json, deed: Deed, phase: ReleasePhase) -> Family | Plan:
@@ -240,5 +253,9 @@ async def _mark(writer: Writer, candidate: Json, step: Step) -> None:
 
 async def _mark_afresh(writer: Writer, candidate: Json) -> None:
     live = await writer.kube.find(DEPLOYMENT, writer.project, name_of(candidate))
-    if live and live["metadata"]["uid"] == candidate["metadata"]["uid"]:
+    if live and _uid(live) == _uid(candidate):
         await _mark(writer, live, Step.ENDING)
+
+
+def _uid(obj: Json) -> str:
+    return str(obj["metadata"]["uid"])

@@ -86,8 +86,7 @@ async def put_workload(
     writer = Writer(services, caller, home.site, project, name, Terms(dry_run, if_match, token, note))
     contents = None if body.files is None else encoded(body.files)
 
-    async def attempt() -> Family | Plan:
-        family = await writer.find()
+    async def attempt(family: Family | None) -> Family | Plan:
         if family and only_new:
             raise Problem.of_field("If-None-Match", f"project {project} has a workload {name} already", 412)
         draft = _changed(family, body) if family else await _new(writer, body)
@@ -99,7 +98,17 @@ async def put_workload(
                 await services.contents.put_file(home.site, project, content)
         return await writer.write(draft)
 
-    outcome = await writer.persist(attempt)
+    async def attempt_or_join() -> Family | Plan:
+        """What stands in the way of a new workload may be what a twin of this request has just made."""
+        family = await writer.find()
+        try:
+            return await attempt(family)
+        except Problem as refusal:
+            if family is None and refusal.document.status == 409 and (twin := await writer.find()):
+                return await attempt(twin)
+            raise
+
+    outcome = await writer.persist(attempt_or_join)
     if isinstance(outcome, Family) and contents is not None:
         files = await WorkloadFiles.open(services, home.site, outcome)
         if edits := files.unsaved({**dict.fromkeys(files.heads), **contents}):
@@ -177,7 +186,6 @@ async def _new(writer: Writer, body: WorkloadBody) -> Draft:
     if body.kind is None:
         raise Problem.of_field("kind", f"a new workload needs one; choose {', '.join(WorkloadKind)}")
     for other in await namesakes(kube, project, name):
-        # Else it is our twin's, and the write will find it so.
         if not workload.is_main(other):
             message = f"there is a {other['kind']} {name} that is no workload of Moorage's; use another name"
             raise Problem.of_field("metadata.name", message, 409)

@@ -130,11 +130,16 @@ def fields_of(template: Json) -> Json:
 
 def readable(model: type[P], found: Json) -> P:
     """kubectl can store much that the model refuses. Such a workload must still be shown, and be mended."""
+    faulty = unreadable(model, found)
+    return model.model_validate({"image": "unreadable"} | {key: found[key] for key in found.keys() - faulty})
+
+
+def unreadable(model: type[PodFields], found: Json) -> set[str]:
     try:
-        return model.model_validate(found)
+        model.model_validate(found)
     except ValidationError as error:
-        faulty = {cause["loc"][0] for cause in error.errors()}
-        return model.model_validate({"image": "unreadable"} | {k: v for k, v in found.items() if k not in faulty})
+        return {str(cause["loc"][0]) for cause in error.errors()}
+    return set()
 
 
 def key_of(digest: str) -> str:

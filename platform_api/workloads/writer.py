@@ -24,7 +24,7 @@ from platform_api.quotas.guard import Ask
 from platform_api.services import Backends
 from platform_api.web.params import check_match
 from platform_api.web.problems import Cause, Problem, explain
-from platform_api.workloads import following, manifests, secrets, spec
+from platform_api.workloads import following, manifests, secrets, spec, templates
 from platform_api.workloads.family import Family, has_ended, is_deleting, live_family, missing, name_of
 from platform_api.workloads.schemas import ReleaseStrategy, WorkloadView
 from platform_api.workloads.spec import WorkloadSpec
@@ -222,6 +222,9 @@ class Writer:
             raise Problem.of_field(f"metadata.labels.{reserved[0]}", "labels under moorage.io are Moorage's own")
         if pods:
             await self.check_pods(draft)
+        if pods and draft.family:
+            lost = templates.unreadable(spec.PodFields, templates.fields_of(workload.template_of(draft.main)))
+            draft.warnings += [f"spec.{key} has a value that Moorage cannot read, and loses it" for key in sorted(lost)]
         if draft.family:
             _refuse_what_is_fixed(draft.family, draft.spec, pods)
         if manifests.has_service(kind, draft.spec.ports):

@@ -45,6 +45,8 @@ def test_an_object_is_previewed_created_pushed_changed_and_deleted(sandbox, admi
     assert ok(admin.put(path, json=kind.object(name, size=1)), 201)["health"]["state"] == "Unknown"
     assert not ok(admin.put(path, json=kind.object(name, size=1), params=DRY))["changed"]
 
+    problem(admin.put(path, json=kind.object(name, size=2), headers={"If-None-Match": "*"}), 412, "If-None-Match")
+
     kind.report(home, name, phase="Up", message="all well", observedGeneration=1)
     with socket(sandbox, f"/stream?project={home}&cursor={cursor}") as stream:
         *_, frame = frames_until(stream, lambda each: each["name"] == name and each["object"]["status"])
@@ -199,7 +201,10 @@ def test_editing_a_registration_mirrors_anew_and_removing_it_deletes_no_object(s
         edited = ours.registration(columns=[{"title": "Colour", "path": ".spec.colour"}], adminsOnly=True)
         problem(admin.put(address, json=edited, headers={"If-Match": "old"}), 412, "If-Match")
         assert not ok(admin.put(address, json=ok(admin.get(address)), params=DRY))["changed"]
+        problem(admin.put(address, json=edited, headers={"If-None-Match": "*"}), 412, "If-None-Match")
         ok(admin.put(address, json=edited), 200)
+        ok(admin.put(address, json=edited | {"metadata": {"labels": {"team": "a"}}}), 200)
+        eventually(lambda: ok(admin.get(address))["metadata"]["labels"] == {"team": "a"})
         eventually(lambda: ok(operator.get(path))["columns"] == [{"title": "Colour", "value": "blue"}])
         for method in ("PUT", "PATCH", "DELETE"):
             problem(operator.request(method, path, json={"spec": {"size": 2}}), 403, says="admin of the platform")
@@ -212,6 +217,7 @@ def test_editing_a_registration_mirrors_anew_and_removing_it_deletes_no_object(s
         assert [each["action"] for each in deeds] == ["CreateForeignObject", "ChangeForeignObject"]
         assert [(each["action"], each["source"]) for each in trail(admin, {"foreignKind": ours.name})] == [
             ("SetForeignKind", "Kubernetes"),
+            ("SetForeignKind", "Moorage"),
             ("SetForeignKind", "Moorage"),
             ("DeleteForeignKind", "Moorage"),
         ]

@@ -14,6 +14,7 @@ NO_BODY = object()
 _FOR_REAL = {"saveFile", "uploadArchive", "startRollout", "continueRollout", "putCluster", "patchCluster"}
 _FOR_REAL |= {"backUp", "rotatePassword", "runCommand", "cancelCommand", "createToken"}
 _FOR_REAL |= {"putUser", "putGroup", "putGrant", "putProject", "putQuota", "createSilence"}
+_FOR_REAL |= {"saveWorkloadFile", "uploadWorkloadArchive"}
 """These write to what is the world's own, whose clusters are paused. Every other write is a dry run."""
 
 ODD = ["", " ", "\0", "a\n", "..", "a/b", "%", "\\", "'", "-1", "²", "İ", "\U0010ffff", "a" * 253, "é" * 1100, "9" * 30]
@@ -37,6 +38,10 @@ def sample(world, operation):
     """A request that the operation has nothing against."""
     name, id_ = world.name, operation.definition.raw["operationId"]
     by_route = {
+        "/workloads": "nightly" if "/runs" in operation.path else "web",
+        "/leftovers": "workload-d-gone-0",
+        "/foreign-kinds": world.foreign.name,
+        "/foreign": "one",
         "/members": "db",
         "/metrics": "db",
         "/charts": "db",
@@ -54,7 +59,9 @@ def sample(world, operation):
         "name": next((value for route, value in by_route.items() if route in operation.path), world.user),
         "member": "db-redis-0",
         "path": "extra.conf" if id_ == "deleteFile" else "redis.conf",
-        "kind": "users",
+        "kind": "PersistentVolumeClaim" if "/leftovers" in operation.path else "users",
+        "pod": world.pod,
+        "foreign_kind": world.foreign.name,
         "id": world.token,
         "silence_id": world.silence,
         "command": "Rebalance",
@@ -71,6 +78,12 @@ def sample(world, operation):
         "putCluster": {"kind": "RedisCluster", "spec": {}},
         "patchCluster": {"spec": {}},
         "putJob": JOB,
+        "putWorkload": {"kind": "Deployment", "spec": {"image": "a"}},
+        "patchWorkload": {"spec": {}},
+        "startRelease": {"strategy": "Canary", "spec": {"image": "a"}},
+        "putForeignKind": world.foreign.registration(),
+        "putForeignObject": world.foreign.object("one", size=2),
+        "patchForeignObject": {"spec": {}},
         "restoreBackup": COPY,
         "putBackupLocation": {"bucket": "fuzz", "accessKey": "fuzz", "secretKey": "fuzz"},
         "createDatabase": database(name, "new", **IDLE),
@@ -79,6 +92,8 @@ def sample(world, operation):
         "createSilence": {"project": name, "duration": "1h", "reason": "fuzz"},
         "saveFile": b"timeout 3\n",
         "uploadArchive": zipped(("a.conf", b"1")),
+        "saveWorkloadFile": b"timeout 3\n",
+        "uploadWorkloadArchive": zipped(("a.conf", b"1")),
     }
     return Call(
         path={parameter.name: known[parameter.name] for parameter in operation.path_parameters},

@@ -26,6 +26,8 @@ NEVER_SUCCEED = {
     "deleteSite": "it takes a second site",
     "getLogs": "no container runs",
     "getJobLogs": "no container runs",
+    "getWorkloadLogs": "no container runs",
+    "getForeignPodLogs": "no container runs",
     "updateCluster": "no update waits",
     "forceMember": "no step waits",
 }
@@ -83,4 +85,4 @@ def test_no_operation_fails_or_breaks_its_schema_whatever_it_is_sent(sandbox, wo
     assert {id_ for id_, seen in statuses.items() if len(seen) > 1} == ids
     assert {id_: statuses[id_] for id_ in ids - succeeded - NEVER_SUCCEED.keys()} == {}
     pods = sandbox.get("pods", f"--namespace={world.name}")["items"]
-    assert [pod["status"]["phase"] for pod in pods] == ["Pending"]
+    assert [pod["status"]["phase"] for pod in pods] == ["Pending"] * 2

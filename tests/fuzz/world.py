@@ -7,12 +7,15 @@ from datetime import UTC, datetime
 
 import httpx
 
-from platform_core.resources import names
+from platform_core.resources import names, workload
 from tests.api.harness import Cluster, Person, database, location_of, ok, sql
+from tests.support.foreign import widgets
 from tests.support.waiting import eventually
+from tests.support.workloads import NOWHERE, Workload
 
 # No volume comes of a class that does not exist, so its one pod is never started.
 IDLE = {"engine": "redis", "replicas": 1, "storageClass": "absent"}
+FILES = {"redis.conf": "", "extra.conf": ""}
 COPY = {"name": "copy"}
 JOB = {"kind": "SparkJob", "spec": {"cluster": "absent", "application": "a.py", "files": {"a.py": ""}}}
 
@@ -25,7 +28,7 @@ class World:
         self.user = f"{name}-user"
         self.path = f"/projects/{name}"
 
-    def build(self):
+    def build(self, foreign):
         client, name = self.client, self.name
         eventually(lambda: all(client.get(f"/engines/{engine}").is_success for engine in ("redis", "kafka", "spark")))
         self.site = ok(client.put(self.path, json={}), 201)["site"]
@@ -37,7 +40,14 @@ class World:
         self.token = ok(client.post("/tokens", json={"name": "spare"}))["id"]
         self.silence = ok(client.post("/silences", json={"project": name, "duration": "1h", "reason": "fuzz"}))["id"]
         ok(client.put(f"{self.path}/jobs/waiting", json=JOB), 201)
-        self._leave_volume()
+        gone = secrets.token_hex(8)
+        self._leave_volume("left", {names.CLUSTER: "gone", names.CLUSTER_UID: gone, names.MEMBER: "gone-redis-0"})
+        self._leave_volume("workload-d-gone-0", {workload.NAME: "gone", workload.ID: gone})
+        web = Workload(client, name, "web").create(ports={"a": 1}, body={"files": FILES}, **NOWHERE)
+        Workload(client, name, "nightly").create("CronJob", schedule="0 2 * * *", suspend=True, **NOWHERE)
+        self.pod = eventually(lambda: web.items("/pods"))[0]["name"]
+        self.foreign = foreign
+        ok(client.put(f"{self.path}/foreign/{foreign.name}/one", json=foreign.object("one", size=1)), 201)
         Cluster(client, name, "kafka").create("KafkaCluster", paused=True)
         Cluster(client, name, "scratch").create(paused=True)
         cache = Cluster(client, name, "cache").create(paused=True)
@@ -53,11 +63,10 @@ class World:
         eventually(lambda: client.post(f"{self.path}/backups/complete/restore?dryRun=true", json=COPY).is_success)
         eventually(lambda: client.delete(f"{self.path}/volumes/left?dryRun=true").is_success)
 
-    def _leave_volume(self):
-        labels = {names.CLUSTER: "gone", names.CLUSTER_UID: secrets.token_hex(8), names.MEMBER: "gone-redis-0"}
+    def _leave_volume(self, name, labels):
         size = {"requests": {"storage": "1Gi"}}
         spec = {"accessModes": ["ReadWriteOnce"], "storageClassName": "absent", "resources": size}
-        metadata = {"name": "left", "labels": labels}
+        metadata = {"name": name, "labels": labels}
         claim = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata, "spec": spec}
         self.sandbox.apply(claim, namespace=self.name)
 
@@ -81,8 +90,9 @@ def world_in(sandbox, admin):
             ok(admin.put(f"/users/{name}", json={"password": Person.password, "admin": True}), 201)
             ok(client.post("/login", json={"username": name, "password": Person.password}))
             client.headers["Authorization"] = f"Bearer {ok(client.post('/tokens', json={'name': 'fuzz'}))['token']}"
-            world.build()
-            yield world
+            with widgets(sandbox, admin) as foreign:
+                world.build(foreign)
+                yield world
         finally:
             for silence in ok(admin.get("/silences", params={"project": name}))["items"]:
                 admin.delete(f"/silences/{silence['id']}")
