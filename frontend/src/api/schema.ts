@@ -480,7 +480,9 @@ export interface paths {
         get: operations["getProject"];
         /**
          * Put Project
-         * @description Creates a namespace in which Pod Security `restricted` is enforced. It never takes over an unmarked one.
+         * @description Creates a namespace in which Pod Security `restricted` is enforced, unless it is `privileged`.
+         *
+         *     It never takes over a namespace that is not marked as a project.
          */
         put: operations["putProject"];
         post?: never;
@@ -897,6 +899,628 @@ export interface paths {
          * @description 409 until the driver has started. `follow` ends when the driver does.
          */
         get: operations["getJobLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Workloads */
+        get: operations["listWorkloads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Project Workloads */
+        get: operations["listProjectWorkloads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Workload */
+        get: operations["getWorkload"];
+        /**
+         * Put Workload
+         * @description It keeps `replicas`, `suspend`, the labels and the files where it omits them. GET's answer can be sent back.
+         */
+        put: operations["putWorkload"];
+        post?: never;
+        /**
+         * Delete Workload
+         * @description Its volumes always stay. Its saved files go with it.
+         */
+        delete: operations["deleteWorkload"];
+        options?: never;
+        head?: never;
+        /**
+         * Patch Workload
+         * @description A merge patch of `spec` and `metadata.labels`. This is how it is scaled and suspended.
+         */
+        patch: operations["patchWorkload"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload Events
+         * @description Of the workload and all its parts; newest first.
+         */
+        get: operations["listWorkloadEvents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/rollouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload Rollouts
+         * @description The revisions that Kubernetes keeps, newest first. Jobs and CronJobs have none.
+         */
+        get: operations["listWorkloadRollouts"];
+        put?: never;
+        /**
+         * Start Workload Rollout
+         * @description Rolls out the saved files, or goes back to a revision's pods and files. The saved files stay as they are.
+         */
+        post: operations["startWorkloadRollout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restart Workload
+         * @description Replaces every pod, as a rollout does. Send If-Match, and a repeated request does not do so again.
+         */
+        post: operations["restartWorkload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload Runs
+         * @description The Jobs that a CronJob keeps, newest first.
+         */
+        get: operations["listWorkloadRuns"];
+        put?: never;
+        /**
+         * Run Workload
+         * @description Runs a CronJob now, even a suspended one. 200 if the run with that id exists.
+         */
+        post: operations["runWorkload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/release": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Start Release
+         * @description Starts new pods beside the present ones. Until it is promoted, it can be put again with other values.
+         */
+        put: operations["startRelease"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/release/promote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Promote Release
+         * @description Takes every step that can be taken now. Repeat it until `release` is null: a blue-green one takes two.
+         */
+        post: operations["promoteRelease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/release/abort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Abort Release
+         * @description Sends all traffic to the old pods, and then removes the new ones.
+         */
+        post: operations["abortRelease"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/pods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload Pods
+         * @description Newest first.
+         */
+        get: operations["listWorkloadPods"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/pods/{pod}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Workload Pod
+         * @description Its controller makes another. A Job counts it as one that failed.
+         */
+        delete: operations["deleteWorkloadPod"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/pods/{pod}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Workload Logs
+         * @description The passwords of the clusters whose credentials the workload names are masked.
+         */
+        get: operations["getWorkloadLogs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload Files
+         * @description A deleted file is listed for as long as it still runs.
+         */
+        get: operations["listWorkloadFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/files/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Workload File
+         * @description The bytes as they were saved. The ETag is the version.
+         */
+        get: operations["getWorkloadFile"];
+        /**
+         * Save Workload File
+         * @description Stores the body byte for byte as a new version. No pod sees it before a rollout or a release.
+         */
+        put: operations["saveWorkloadFile"];
+        post?: never;
+        /**
+         * Delete Workload File
+         * @description Its versions are kept.
+         */
+        delete: operations["deleteWorkloadFile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/versions/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Workload File Versions
+         * @description Newest first.
+         */
+        get: operations["listWorkloadFileVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Diff Workload Files
+         * @description What is saved, against what the workload runs or is rolling out.
+         */
+        get: operations["diffWorkloadFiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Workload Archive
+         * @description A zip of the saved files. Its ETag can guard an upload.
+         */
+        get: operations["downloadWorkloadArchive"];
+        put?: never;
+        /**
+         * Upload Workload Archive
+         * @description Saves every file of a zip, tar or tar.gz, or none.
+         */
+        post: operations["uploadWorkloadArchive"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/workloads/{name}/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Workload Tree
+         * @description From the mirror, which has no Secrets: those of its files are known from the templates that name them.
+         */
+        get: operations["getWorkloadTree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/clusters/{name}/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Cluster Tree
+         * @description Asked of Kubernetes, by metadata only. It includes the clusters that were made for this one.
+         */
+        get: operations["getClusterTree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/leftovers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Leftovers
+         * @description Asked of Kubernetes, since Secrets are among them. A StatefulSet that is scaled in leaves volumes too.
+         */
+        get: operations["listLeftovers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/leftovers/{kind}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Leftover
+         * @description With what it owns. A volume's data is destroyed; one that a pod uses is refused.
+         */
+        delete: operations["deleteLeftover"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/foreign-kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Foreign Kinds */
+        get: operations["listForeignKinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/foreign-kinds/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Foreign Kind */
+        get: operations["getForeignKind"];
+        /**
+         * Put Foreign Kind
+         * @description Its CRD may come later. The API cannot give itself rights, so the ClusterRoles are applied with kubectl.
+         */
+        put: operations["putForeignKind"];
+        post?: never;
+        /**
+         * Delete Foreign Kind
+         * @description Its objects leave the mirror, and stay in Kubernetes.
+         */
+        delete: operations["deleteForeignKind"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/foreign": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Foreign Objects */
+        get: operations["listForeignObjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/foreign": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Project Foreign Objects */
+        get: operations["listProjectForeignObjects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/foreign/{foreign_kind}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Foreign Objects Of Kind */
+        get: operations["listForeignObjectsOfKind"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/foreign/{foreign_kind}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Foreign Object */
+        get: operations["getForeignObject"];
+        /**
+         * Put Foreign Object
+         * @description Creates it, or replaces its spec. What GET gave may be sent back.
+         */
+        put: operations["putForeignObject"];
+        post?: never;
+        /**
+         * Delete Foreign Object
+         * @description Its own operator decides what becomes of its pods and its data.
+         */
+        delete: operations["deleteForeignObject"];
+        options?: never;
+        head?: never;
+        /** Patch Foreign Object */
+        patch: operations["patchForeignObject"];
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/foreign/{foreign_kind}/{name}/pods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Foreign Pods
+         * @description Empty if the registration does not say how to find them. The stream has no frames of these.
+         */
+        get: operations["listForeignPods"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/foreign/{foreign_kind}/{name}/pods/{pod}/logs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Foreign Pod Logs
+         * @description Nothing in it is masked, since Moorage does not know this operator's passwords.
+         */
+        get: operations["getForeignPodLogs"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2230,6 +2854,12 @@ export interface components {
              */
             dependencies: components["schemas"]["DependencyStatus"][];
             /**
+             * Devices
+             * @description Those in the spec, and those that were taken off it and are not yet wiped.
+             * @default []
+             */
+            devices: components["schemas"]["DeviceStatus"][];
+            /**
              * Trouble
              * @description What is wrong with the cluster as a whole, even if every member serves.
              */
@@ -2266,6 +2896,14 @@ export interface components {
              */
             floors: {
                 [key: string]: components["schemas"]["Floor"];
+            };
+            /**
+             * Demands
+             * @description By pool, how many members the engine needs for what it serves. A number in the spec goes before this.
+             * @default {}
+             */
+            demands: {
+                [key: string]: number;
             };
             /**
              * Founders
@@ -2800,7 +3438,7 @@ export interface components {
          * Deed
          * @enum {string}
          */
-        Deed: "CreateCluster" | "ChangeCluster" | "Scale" | "Resize" | "ChangeVersion" | "Pause" | "Resume" | "StopMember" | "StartMember" | "DebugMember" | "ResizeMember" | "Restart" | "Switchover" | "Force" | "Rebuild" | "SaveFiles" | "RollOut" | "RollBack" | "ContinueRollout" | "Update" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "RotatePassword" | "Silence" | "EndSilence" | "BackUp" | "Restore" | "SetBackupLocation" | "DeleteBackupLocation" | "ChangeBackup" | "DeleteBackup" | "SetDatabase" | "DeleteDatabase" | "SubmitJob" | "CancelJob" | "ChangeJob" | "DeleteJob" | "DeleteCluster" | "DeleteVolume" | "SetProject" | "DeleteProject" | "SetSite" | "DeleteSite" | "ChangeEngine" | "CreateToken" | "RevokeToken" | "SetUser" | "DeleteUser" | "SetPassword" | "SetGroup" | "DeleteGroup" | "SetGrant" | "WithdrawGrant" | "LogIn" | "SetQuota" | "DeleteQuota" | "Request";
+        Deed: "CreateCluster" | "ChangeCluster" | "Scale" | "Resize" | "ChangeVersion" | "Pause" | "Resume" | "StopMember" | "StartMember" | "DebugMember" | "ResizeMember" | "Restart" | "Switchover" | "Force" | "Rebuild" | "SaveFiles" | "RollOut" | "RollBack" | "ContinueRollout" | "Update" | "RunCommand" | "CancelCommand" | "OpenTerminal" | "RevealSecret" | "RotatePassword" | "Silence" | "EndSilence" | "BackUp" | "Restore" | "SetBackupLocation" | "DeleteBackupLocation" | "ChangeBackup" | "DeleteBackup" | "SetDatabase" | "DeleteDatabase" | "SubmitJob" | "CancelJob" | "ChangeJob" | "DeleteJob" | "CreateWorkload" | "ChangeWorkload" | "DeleteWorkload" | "StartRelease" | "PromoteRelease" | "AbortRelease" | "RunWorkload" | "DeleteLeftover" | "CreateForeignObject" | "ChangeForeignObject" | "DeleteForeignObject" | "SetForeignKind" | "DeleteForeignKind" | "DeleteCluster" | "DeleteVolume" | "SetProject" | "DeleteProject" | "SetSite" | "DeleteSite" | "ChangeEngine" | "CreateToken" | "RevokeToken" | "SetUser" | "DeleteUser" | "SetPassword" | "SetGroup" | "DeleteGroup" | "SetGrant" | "WithdrawGrant" | "LogIn" | "SetQuota" | "DeleteQuota" | "Request";
         /**
          * DeedOutcome
          * @description Of the write. What the operator makes of it is in the cluster's status and events.
@@ -2812,6 +3450,83 @@ export interface components {
          * @enum {string}
          */
         DeedSource: "Moorage" | "Kubernetes";
+        /** DeletionPlan */
+        DeletionPlan: {
+            /**
+             * Dryrun
+             * @default true
+             * @constant
+             */
+            dryRun: true;
+            /**
+             * Token
+             * @description Give it with a cluster's write or rollout, to insist on exactly these changes in exactly this order.
+             */
+            token: string;
+            /** Changed */
+            changed: boolean;
+            /**
+             * Changes
+             * @default []
+             */
+            changes: components["schemas"]["FieldChange"][];
+            /**
+             * Files
+             * @default []
+             */
+            files: components["schemas"]["FileDiff"][];
+            /**
+             * Rendered
+             * @description What each member would read, if the write makes a revision.
+             * @default []
+             */
+            rendered: components["schemas"]["RenderedMember"][];
+            /**
+             * Steps
+             * @description In order.
+             * @default []
+             */
+            steps: components["schemas"]["ForecastStep"][];
+            /**
+             * Restarts
+             * @description The members that would get a new pod, in order.
+             * @default []
+             */
+            restarts: string[];
+            /**
+             * Blockers
+             * @description What would hold the steps now.
+             * @default []
+             */
+            blockers: string[];
+            /**
+             * Waiting
+             * @description What would still be held after the steps: by a canary, a halt or a pause.
+             * @default []
+             */
+            waiting: components["schemas"]["Wait"][];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /**
+             * Filewarnings
+             * @description Those of `warnings` that are about a file, with path and line apart.
+             * @default []
+             */
+            fileWarnings: components["schemas"]["FileWarning"][];
+            /**
+             * Notices
+             * @description What the engine wants its users to know.
+             * @default []
+             */
+            notices: string[];
+            /** Goes */
+            goes: components["schemas"]["OwnedObject"][];
+            /** Stays */
+            stays: components["schemas"]["OwnedObject"][];
+        };
         /**
          * DeletionPolicy
          * @enum {string}
@@ -2867,6 +3582,64 @@ export interface components {
              */
             problem: string | null;
         };
+        /** Device */
+        Device: {
+            /** Node */
+            node: string;
+            /** Path */
+            path: string;
+        };
+        /**
+         * DeviceList
+         * @description One member runs on each device. A device that is taken off the list is emptied, and then wiped.
+         */
+        DeviceList: {
+            /**
+             * Nodes
+             * @default []
+             */
+            nodes: components["schemas"]["NodeDevices"][];
+        };
+        /**
+         * DeviceList
+         * @description One member runs on each device. A device that is taken off the list is emptied, and then wiped.
+         */
+        DeviceListInput: {
+            /**
+             * Nodes
+             * @default []
+             */
+            nodes?: components["schemas"]["NodeDevicesInput"][];
+        };
+        /**
+         * DeviceState
+         * @enum {string}
+         */
+        DeviceState: "Probing" | "Refused" | "Accepted" | "InUse" | "Releasing" | "Cleaning";
+        /** DeviceStatus */
+        DeviceStatus: {
+            /** Node */
+            node: string;
+            /** Path */
+            path: string;
+            /** @default Probing */
+            state: components["schemas"]["DeviceState"];
+            /** Member */
+            member: string | null;
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Failures
+             * @description How many probes or cleanings in a row have failed.
+             * @default 0
+             */
+            failures: number;
+            /** Retryat */
+            retryAt: string | null;
+        };
         /**
          * EngineJob
          * @description A job as the engine reports it, whatever its pods do.
@@ -2921,6 +3694,17 @@ export interface components {
              * @description The pool that clients connect to, if that is not the main one.
              */
             front: string | null;
+            /**
+             * Devicepool
+             * @description The main pool, if it has one member for each of the raw devices in `spec.storage.nodes`.
+             */
+            devicePool: string | null;
+            /**
+             * Privileged
+             * @description Its pods can take over their nodes. So it is for platform admins, in projects that are marked privileged.
+             * @default false
+             */
+            privileged: boolean;
             /**
              * Dependencies
              * @default []
@@ -3162,7 +3946,7 @@ export interface components {
              * Format
              * @enum {string}
              */
-            format: "redis" | "properties" | "postgres" | "mysql" | "hadoop" | "clickhouse" | "yaml";
+            format: "redis" | "properties" | "postgres" | "mysql" | "hadoop" | "clickhouse" | "yaml" | "ceph";
             /**
              * Owned
              * @default []
@@ -3312,6 +4096,385 @@ export interface components {
              */
             warnings: string[];
         };
+        /** ForeignBodyMetadata */
+        ForeignBodyMetadataInput: {
+            /** Name */
+            name?: string | null;
+            /**
+             * Namespace
+             * @description If given, these two must be the ones in the address.
+             */
+            namespace?: string | null;
+            /**
+             * Labels
+             * @description Unset: as they were.
+             */
+            labels?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Annotations
+             * @description Unset: as they were.
+             */
+            annotations?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** ForeignCell */
+        ForeignCell: {
+            /** Title */
+            title: string;
+            /** Value */
+            value: string | null;
+        };
+        /** ForeignColumn */
+        ForeignColumn: {
+            /** Title */
+            title: string;
+            /**
+             * Path
+             * @description Viewers see its value.
+             */
+            path: string;
+        };
+        /** ForeignColumn */
+        ForeignColumnInput: {
+            /** Title */
+            title: string;
+            /**
+             * Path
+             * @description Viewers see its value.
+             */
+            path: string;
+        };
+        /** ForeignHealth */
+        ForeignHealth: {
+            state: components["schemas"]["ForeignState"];
+            /**
+             * Value
+             * @description The operator's own word, from which `state` follows.
+             */
+            value: string | null;
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+        };
+        /** ForeignKindBody */
+        ForeignKindBodyInput: {
+            /** Apiversion */
+            apiVersion?: "moorage.io/v1" | null;
+            /** Kind */
+            kind?: "ForeignKind" | null;
+            /** @default {} */
+            metadata?: components["schemas"]["ForeignKindBodyMetadataInput"];
+            spec: components["schemas"]["ForeignKindSpecInput"];
+        };
+        /** ForeignKindBodyMetadata */
+        ForeignKindBodyMetadataInput: {
+            /**
+             * Name
+             * @description If given, it must be the one in the address.
+             */
+            name?: string | null;
+            /**
+             * Labels
+             * @description Unset: as they were.
+             */
+            labels?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** ForeignKindMetadata */
+        ForeignKindMetadata: {
+            /** Name */
+            name: string;
+            /** Uid */
+            uid: string;
+            /** Generation */
+            generation: number;
+            /**
+             * Labels
+             * @default {}
+             */
+            labels: {
+                [key: string]: string;
+            };
+            /**
+             * Creationtimestamp
+             * Format: date-time
+             */
+            creationTimestamp: string;
+        };
+        /** ForeignKindSpec */
+        ForeignKindSpec: {
+            /** Title */
+            title: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            resource: components["schemas"]["ForeignResource"];
+            /** @description Without it, health is Unknown. */
+            health: components["schemas"]["HealthRules"] | null;
+            /**
+             * Columns
+             * @default []
+             */
+            columns: components["schemas"]["ForeignColumn"][];
+            pods: components["schemas"]["ForeignPods"] | null;
+            /**
+             * Adminsonly
+             * @description Only an admin of the platform may create, change or delete its objects.
+             * @default false
+             */
+            adminsOnly: boolean;
+            /**
+             * Example
+             * @description A spec to start from. Everybody who is logged in can read it.
+             * @default {}
+             */
+            example: {
+                [key: string]: unknown;
+            };
+        };
+        /** ForeignKindSpec */
+        ForeignKindSpecInput: {
+            /** Title */
+            title: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            resource: components["schemas"]["ForeignResourceInput"];
+            /** @description Without it, health is Unknown. */
+            health?: components["schemas"]["HealthRulesInput"] | null;
+            /**
+             * Columns
+             * @default []
+             */
+            columns?: components["schemas"]["ForeignColumnInput"][];
+            pods?: components["schemas"]["ForeignPodsInput"] | null;
+            /**
+             * Adminsonly
+             * @description Only an admin of the platform may create, change or delete its objects.
+             * @default false
+             */
+            adminsOnly?: boolean;
+            /**
+             * Example
+             * @description A spec to start from. Everybody who is logged in can read it.
+             * @default {}
+             */
+            example?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * ForeignKindState
+         * @enum {string}
+         */
+        ForeignKindState: "Pending" | "Mirrored" | "NotInstalled" | "Forbidden" | "Failing" | "Refused";
+        /**
+         * ForeignKindStatus
+         * @description What the watchdog makes of a registration. It is in the mirror alone, since the watchdog writes no status.
+         */
+        ForeignKindStatus: {
+            /** @default Pending */
+            state: components["schemas"]["ForeignKindState"];
+            /**
+             * Message
+             * @description What is wrong, and what to do.
+             * @default
+             */
+            message: string;
+        };
+        /** ForeignKindView */
+        ForeignKindView: {
+            /** Apiversion */
+            apiVersion: string;
+            /** Kind */
+            kind: string;
+            metadata: components["schemas"]["ForeignKindMetadata"];
+            spec: components["schemas"]["ForeignKindSpec"];
+            /**
+             * @default {
+             *       "state": "Pending",
+             *       "message": ""
+             *     }
+             */
+            status: components["schemas"]["ForeignKindStatus"];
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, so the status may no longer be true.
+             */
+            stale: boolean;
+        };
+        /** ForeignObjectBody */
+        ForeignObjectBodyInput: {
+            /** Apiversion */
+            apiVersion?: string | null;
+            /**
+             * Kind
+             * @description If given, these two must be the registration's.
+             */
+            kind?: string | null;
+            /** @default {} */
+            metadata?: components["schemas"]["ForeignBodyMetadataInput"];
+            /**
+             * Spec
+             * @description All of it. The kind's own CRD and webhooks judge it.
+             */
+            spec: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * ForeignObjectPatch
+         * @description A merge patch: a value replaces, an object merges, and null removes.
+         */
+        ForeignObjectPatchInput: {
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Spec
+             * @default {}
+             */
+            spec?: {
+                [key: string]: unknown;
+            };
+        };
+        /** ForeignObjectView */
+        ForeignObjectView: {
+            /** Apiversion */
+            apiVersion: string;
+            /**
+             * Kind
+             * @description As its own operator calls it. Only `foreignKind` tells Rook's CephCluster from Moorage's.
+             */
+            kind: string;
+            /**
+             * Foreignkind
+             * @description The name of its registration, as in its address.
+             */
+            foreignKind: string;
+            metadata: components["schemas"]["Metadata"];
+            /** Spec */
+            spec: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @description For a viewer, all text in spec, status and annotations is `(hidden)`.
+             */
+            status: {
+                [key: string]: unknown;
+            };
+            health: components["schemas"]["ForeignHealth"];
+            /**
+             * Columns
+             * @description In the order of its registration's.
+             */
+            columns: components["schemas"]["ForeignCell"][];
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, or this kind is not Mirrored just now, so the status may no longer be true.
+             */
+            stale: boolean;
+        };
+        /** ForeignPodView */
+        ForeignPodView: {
+            /** Name */
+            name: string;
+            /** Phase */
+            phase: string;
+            /** Ready */
+            ready: boolean;
+            /** Restarts */
+            restarts: number;
+            /**
+             * Reason
+             * @description Why a container is waiting, such as CrashLoopBackOff.
+             */
+            reason: string | null;
+            /** Node */
+            node: string | null;
+            /**
+             * Containers
+             * @description The first is the one whose log comes by default. Init containers come last.
+             */
+            containers: string[];
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+        };
+        /** ForeignPods */
+        ForeignPods: {
+            /**
+             * Labels
+             * @description Those of an object's pods, which are in its namespace. `{name}` and `{namespace}` stand for the object's.
+             */
+            labels: {
+                [key: string]: string;
+            };
+        };
+        /** ForeignPods */
+        ForeignPodsInput: {
+            /**
+             * Labels
+             * @description Those of an object's pods, which are in its namespace. `{name}` and `{namespace}` stand for the object's.
+             */
+            labels: {
+                [key: string]: string;
+            };
+        };
+        /**
+         * ForeignResource
+         * @description As in the kind's CRD.
+         */
+        ForeignResource: {
+            /** Group */
+            group: string;
+            /** Version */
+            version: string;
+            /** Kind */
+            kind: string;
+            /** Plural */
+            plural: string;
+        };
+        /**
+         * ForeignResource
+         * @description As in the kind's CRD.
+         */
+        ForeignResourceInput: {
+            /** Group */
+            group: string;
+            /** Version */
+            version: string;
+            /** Kind */
+            kind: string;
+            /** Plural */
+            plural: string;
+        };
+        /**
+         * ForeignState
+         * @enum {string}
+         */
+        ForeignState: "Failed" | "Degraded" | "Progressing" | "Ready" | "Unknown" | "Deleting";
         /**
          * Grant
          * @enum {string}
@@ -3392,6 +4555,178 @@ export interface components {
          * @enum {string}
          */
         Health: "Serving" | "Recovering" | "Failed" | "Unknown";
+        /** HealthCheck */
+        HealthCheck: {
+            /** Path */
+            path: string;
+            /**
+             * Ready
+             * @default []
+             */
+            ready: string[];
+            /**
+             * Progressing
+             * @default []
+             */
+            progressing: string[];
+            /**
+             * Degraded
+             * @default []
+             */
+            degraded: string[];
+            /**
+             * Failed
+             * @default []
+             */
+            failed: string[];
+            /**
+             * Otherwise
+             * @description What a value means that is in none of the lists.
+             * @default Progressing
+             * @enum {string}
+             */
+            otherwise: "Progressing" | "Degraded" | "Failed";
+            /**
+             * Messagepath
+             * @description Where the operator says why. Viewers see it.
+             */
+            messagePath: string | null;
+        };
+        /** HealthCheck */
+        HealthCheckInput: {
+            /** Path */
+            path: string;
+            /**
+             * Ready
+             * @default []
+             */
+            ready?: string[];
+            /**
+             * Progressing
+             * @default []
+             */
+            progressing?: string[];
+            /**
+             * Degraded
+             * @default []
+             */
+            degraded?: string[];
+            /**
+             * Failed
+             * @default []
+             */
+            failed?: string[];
+            /**
+             * Otherwise
+             * @description What a value means that is in none of the lists.
+             * @default Progressing
+             * @enum {string}
+             */
+            otherwise?: "Progressing" | "Degraded" | "Failed";
+            /**
+             * Messagepath
+             * @description Where the operator says why. Viewers see it.
+             */
+            messagePath?: string | null;
+        };
+        /** HealthRules */
+        HealthRules: {
+            /** Path */
+            path: string;
+            /**
+             * Ready
+             * @default []
+             */
+            ready: string[];
+            /**
+             * Progressing
+             * @default []
+             */
+            progressing: string[];
+            /**
+             * Degraded
+             * @default []
+             */
+            degraded: string[];
+            /**
+             * Failed
+             * @default []
+             */
+            failed: string[];
+            /**
+             * Otherwise
+             * @description What a value means that is in none of the lists.
+             * @default Progressing
+             * @enum {string}
+             */
+            otherwise: "Progressing" | "Degraded" | "Failed";
+            /**
+             * Messagepath
+             * @description Where the operator says why. Viewers see it.
+             */
+            messagePath: string | null;
+            /**
+             * Also
+             * @description Further checks. The worst of those whose path has a value counts.
+             * @default []
+             */
+            also: components["schemas"]["HealthCheck"][];
+            /**
+             * Observedgenerationpath
+             * @description An object whose number here is below its generation is not Ready.
+             * @default .status.observedGeneration
+             */
+            observedGenerationPath: string;
+        };
+        /** HealthRules */
+        HealthRulesInput: {
+            /** Path */
+            path: string;
+            /**
+             * Ready
+             * @default []
+             */
+            ready?: string[];
+            /**
+             * Progressing
+             * @default []
+             */
+            progressing?: string[];
+            /**
+             * Degraded
+             * @default []
+             */
+            degraded?: string[];
+            /**
+             * Failed
+             * @default []
+             */
+            failed?: string[];
+            /**
+             * Otherwise
+             * @description What a value means that is in none of the lists.
+             * @default Progressing
+             * @enum {string}
+             */
+            otherwise?: "Progressing" | "Degraded" | "Failed";
+            /**
+             * Messagepath
+             * @description Where the operator says why. Viewers see it.
+             */
+            messagePath?: string | null;
+            /**
+             * Also
+             * @description Further checks. The worst of those whose path has a value counts.
+             * @default []
+             */
+            also?: components["schemas"]["HealthCheckInput"][];
+            /**
+             * Observedgenerationpath
+             * @description An object whose number here is below its generation is not Ready.
+             * @default .status.observedGeneration
+             */
+            observedGenerationPath?: string;
+        };
         /** IssuedToken */
         IssuedToken: {
             /** Id */
@@ -3499,6 +4834,37 @@ export interface components {
              * @default false
              */
             yielding: boolean;
+        };
+        /** Leftover */
+        Leftover: {
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /**
+             * Uid
+             * @description Unset for a Secret that is known only from the templates that name it.
+             */
+            uid: string | null;
+            /**
+             * State
+             * @description A few words, such as `2/3 ready`; may be empty.
+             */
+            state: string;
+            /** Deleting */
+            deleting: boolean;
+            /**
+             * Children
+             * @default []
+             */
+            children: components["schemas"]["OwnedObject"][];
+            /** Workload */
+            workload: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
         };
         /** Line */
         Line: {
@@ -3652,6 +5018,7 @@ export interface components {
             pool: string;
             /** Ordinal */
             ordinal: number;
+            device: components["schemas"]["Device"] | null;
             pin: components["schemas"]["Pin"];
             pod: components["schemas"]["PodFacts"] | null;
             /**
@@ -3932,6 +5299,26 @@ export interface components {
             /** Nextruns */
             nextRuns: string[];
         };
+        /** NodeDevices */
+        NodeDevices: {
+            /** Name */
+            name: string;
+            /**
+             * Devices
+             * @description Blank block devices, such as /dev/sdb. A name under /dev/disk/by-id is safer, since it never changes.
+             */
+            devices: string[];
+        };
+        /** NodeDevices */
+        NodeDevicesInput: {
+            /** Name */
+            name: string;
+            /**
+             * Devices
+             * @description Blank block devices, such as /dev/sdb. A name under /dev/disk/by-id is safer, since it never changes.
+             */
+            devices: string[];
+        };
         /** NodeMember */
         NodeMember: {
             /** Project */
@@ -4072,6 +5459,41 @@ export interface components {
             value: string | null;
             /** Reason */
             reason: string;
+        };
+        /** OwnedObject */
+        OwnedObject: {
+            /** Kind */
+            kind: string;
+            /** Name */
+            name: string;
+            /**
+             * Uid
+             * @description Unset for a Secret that is known only from the templates that name it.
+             */
+            uid: string | null;
+            /**
+             * State
+             * @description A few words, such as `2/3 ready`; may be empty.
+             */
+            state: string;
+            /** Deleting */
+            deleting: boolean;
+            /**
+             * Children
+             * @default []
+             */
+            children: components["schemas"]["OwnedObject"][];
+        };
+        /** OwnershipTree */
+        OwnershipTree: {
+            root: components["schemas"]["OwnedObject"];
+            /**
+             * Unowned
+             * @description What is labelled as its own, and has no owner, such as volumes. Kubernetes does not delete these with it.
+             */
+            unowned: components["schemas"]["OwnedObject"][];
+            /** Cursor */
+            cursor: number;
         };
         /** Page[AlertView] */
         Page_AlertView_: {
@@ -4223,6 +5645,51 @@ export interface components {
              */
             cursor: number;
         };
+        /** Page[ForeignKindView] */
+        Page_ForeignKindView_: {
+            /** Items */
+            items: components["schemas"]["ForeignKindView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[ForeignObjectView] */
+        Page_ForeignObjectView_: {
+            /** Items */
+            items: components["schemas"]["ForeignObjectView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[ForeignPodView] */
+        Page_ForeignPodView_: {
+            /** Items */
+            items: components["schemas"]["ForeignPodView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
         /** Page[GrantView] */
         Page_GrantView_: {
             /** Items */
@@ -4257,6 +5724,21 @@ export interface components {
         Page_JobView_: {
             /** Items */
             items: components["schemas"]["JobView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[Leftover] */
+        Page_Leftover_: {
+            /** Items */
+            items: components["schemas"]["Leftover"][];
             /**
              * Next
              * @description The path and query of the next page.
@@ -4407,6 +5889,66 @@ export interface components {
         Page_UserView_: {
             /** Items */
             items: components["schemas"]["UserView"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[WorkloadPod] */
+        Page_WorkloadPod_: {
+            /** Items */
+            items: components["schemas"]["WorkloadPod"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[WorkloadRevision] */
+        Page_WorkloadRevision_: {
+            /** Items */
+            items: components["schemas"]["WorkloadRevision"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[WorkloadRun] */
+        Page_WorkloadRun_: {
+            /** Items */
+            items: components["schemas"]["WorkloadRun"][];
+            /**
+             * Next
+             * @description The path and query of the next page.
+             */
+            next: string | null;
+            /**
+             * Cursor
+             * @description Where to join the stream. Of several pages, take the first one's.
+             */
+            cursor: number;
+        };
+        /** Page[WorkloadView] */
+        Page_WorkloadView_: {
+            /** Items */
+            items: components["schemas"]["WorkloadView"][];
             /**
              * Next
              * @description The path and query of the next page.
@@ -4601,6 +6143,84 @@ export interface components {
              */
             nodeLost: boolean;
         };
+        /**
+         * PodFields
+         * @description What a revision holds, besides the files. A change to any of it replaces the pods.
+         */
+        PodFields: {
+            /** Image */
+            image: string;
+            /**
+             * Command
+             * @default []
+             */
+            command: string[];
+            /**
+             * Args
+             * @default []
+             */
+            args: string[];
+            /** Workingdir */
+            workingDir: string | null;
+            /**
+             * Env
+             * @description For a viewer these values are `(hidden)`, as are commands and arguments.
+             * @default {}
+             */
+            env: {
+                [key: string]: string;
+            };
+            /**
+             * Secretenv
+             * @default {}
+             */
+            secretEnv: {
+                [key: string]: components["schemas"]["SecretKey"];
+            };
+            /**
+             * Secrets
+             * @description Each is mounted at /secrets/NAME.
+             * @default []
+             */
+            secrets: string[];
+            /**
+             * Ports
+             * @description TCP. With any, a Deployment or a DaemonSet gets a Service of its name.
+             * @default {}
+             */
+            ports: {
+                [key: string]: number;
+            };
+            /**
+             * @description Unless told, 50m of CPU is requested, and 256Mi is the memory's request and limit.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+            readinessProbe: components["schemas"]["Probe"] | null;
+            livenessProbe: components["schemas"]["Probe"] | null;
+            startupProbe: components["schemas"]["Probe"] | null;
+            /**
+             * Runasuser
+             * @description Also its group.
+             * @default 1000
+             */
+            runAsUser: number;
+            /**
+             * Nodeselector
+             * @default {}
+             */
+            nodeSelector: {
+                [key: string]: string;
+            };
+            /**
+             * Terminationgraceperiodseconds
+             * @default 30
+             */
+            terminationGracePeriodSeconds: number;
+        };
         /** PoolDefinition */
         PoolDefinition: {
             /** Name */
@@ -4698,11 +6318,6 @@ export interface components {
              */
             replicas: number | null;
             /**
-             * Storage
-             * @description The size of each member's volume. It can grow, and never shrinks.
-             */
-            storage: number | string | null;
-            /**
              * Storageclass
              * @description For volumes that are made from now on. Unset: the site's default.
              */
@@ -4714,6 +6329,11 @@ export interface components {
              *     }
              */
             resources: components["schemas"]["Resources"];
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage: number | string | null;
         };
         /** PoolSpec */
         PoolSpecInput: {
@@ -4722,11 +6342,6 @@ export interface components {
              * @description How many members.
              */
             replicas?: number | null;
-            /**
-             * Storage
-             * @description The size of each member's volume. It can grow, and never shrinks.
-             */
-            storage?: number | string | null;
             /**
              * Storageclass
              * @description For volumes that are made from now on. Unset: the site's default.
@@ -4739,6 +6354,11 @@ export interface components {
              *     }
              */
             resources?: components["schemas"]["ResourcesInput"];
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage?: number | string | null;
         };
         /** Preset */
         Preset: {
@@ -4750,6 +6370,66 @@ export interface components {
             spec: {
                 [key: string]: unknown;
             };
+        };
+        /**
+         * Probe
+         * @description A command; or a port, which is asked for `path` over HTTP, or else only connected to.
+         */
+        Probe: {
+            /**
+             * Command
+             * @default []
+             */
+            command: string[];
+            /** Port */
+            port: number | null;
+            /** Path */
+            path: string | null;
+            /**
+             * Periodseconds
+             * @default 10
+             */
+            periodSeconds: number;
+            /**
+             * Timeoutseconds
+             * @default 1
+             */
+            timeoutSeconds: number;
+            /**
+             * Failurethreshold
+             * @default 3
+             */
+            failureThreshold: number;
+        };
+        /**
+         * Probe
+         * @description A command; or a port, which is asked for `path` over HTTP, or else only connected to.
+         */
+        ProbeInput: {
+            /**
+             * Command
+             * @default []
+             */
+            command?: string[];
+            /** Port */
+            port?: number | null;
+            /** Path */
+            path?: string | null;
+            /**
+             * Periodseconds
+             * @default 10
+             */
+            periodSeconds?: number;
+            /**
+             * Timeoutseconds
+             * @default 1
+             */
+            timeoutSeconds?: number;
+            /**
+             * Failurethreshold
+             * @default 3
+             */
+            failureThreshold?: number;
         };
         /** ProblemDocument */
         ProblemDocument: {
@@ -4802,6 +6482,11 @@ export interface components {
              * @description Unset: as it was.
              */
             description?: string | null;
+            /**
+             * Privileged
+             * @description Lifts Pod Security, for an engine that needs raw devices. Unset: as it was.
+             */
+            privileged?: boolean | null;
         };
         /** ProjectView */
         ProjectView: {
@@ -4816,6 +6501,11 @@ export interface components {
                 [key: string]: string;
             };
             /**
+             * Privileged
+             * @description Whether it may hold clusters whose pods can take over their nodes.
+             */
+            privileged: boolean;
+            /**
              * Createdat
              * Format: date-time
              */
@@ -4823,6 +6513,20 @@ export interface components {
             /** Deleting */
             deleting: boolean;
         };
+        /** PromoteBody */
+        PromoteBodyInput: {
+            /**
+             * Hold
+             * @description Blue-green: only move the traffic, and keep the old pods, so that an abort moves it back at once.
+             * @default false
+             */
+            hold?: boolean;
+        };
+        /**
+         * Propagation
+         * @enum {string}
+         */
+        Propagation: "Background" | "Foreground" | "Orphan";
         /**
          * Quota
          * @description What is unset has no limit.
@@ -4837,7 +6541,7 @@ export interface components {
             members: number | null;
             /**
              * Cpu
-             * @description The requests of members, without sidecars, and of the drivers of jobs that have not ended.
+             * @description The requests of members, without sidecars; of the drivers of jobs that have not ended; and of workloads.
              */
             cpu: number | string | null;
             /**
@@ -4865,7 +6569,7 @@ export interface components {
             members?: number | null;
             /**
              * Cpu
-             * @description The requests of members, without sidecars, and of the drivers of jobs that have not ended.
+             * @description The requests of members, without sidecars; of the drivers of jobs that have not ended; and of workloads.
              */
             cpu?: number | string | null;
             /**
@@ -4889,6 +6593,82 @@ export interface components {
              * @description The site's mirror is behind, so these may no longer be true.
              */
             stale: boolean;
+        };
+        /** ReleaseBody */
+        ReleaseBodyInput: {
+            /**
+             * Note
+             * @description Why, for the history.
+             * @default
+             */
+            note?: string;
+            /**
+             * Token
+             * @description A plan's token: do exactly that, or nothing.
+             */
+            token?: string | null;
+            strategy: components["schemas"]["ReleaseStrategyInput"];
+            /**
+             * Replicas
+             * @description Of a canary, beside the present pods; 1 unless told. A blue-green release has as many as there are.
+             */
+            replicas?: number | null;
+            /**
+             * Spec
+             * @description A merge patch of the pods' fields, such as `image`. The new pods also get the saved files.
+             * @default {}
+             */
+            spec?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * ReleasePhase
+         * @enum {string}
+         */
+        ReleasePhase: "Starting" | "Failed" | "Ready" | "Switched" | "Promoting" | "Promoted" | "Aborting";
+        /**
+         * ReleaseStrategy
+         * @enum {string}
+         */
+        ReleaseStrategy: "Canary" | "BlueGreen";
+        /**
+         * ReleaseStrategy
+         * @enum {string}
+         */
+        ReleaseStrategyInput: "Canary" | "BlueGreen";
+        /** ReleaseView */
+        ReleaseView: {
+            strategy: components["schemas"]["ReleaseStrategy"];
+            phase: components["schemas"]["ReleasePhase"];
+            /** Message */
+            message: string;
+            /** Replicas */
+            replicas: number;
+            /** Ready */
+            ready: number;
+            spec: components["schemas"]["PodFields"];
+            /**
+             * Files
+             * @description The digest of each file, by path.
+             */
+            files: {
+                [key: string]: string;
+            };
+            /**
+             * Service
+             * @description It reaches only the new pods.
+             */
+            service: string | null;
+            /** Author */
+            author: string | null;
+            /** Note */
+            note: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
         };
         /** RenderedFile */
         RenderedFile: {
@@ -5157,6 +6937,14 @@ export interface components {
          * @enum {string}
          */
         RolloutState: "Pending" | "Refused" | "Progressing" | "Canary" | "Paused" | "Halted" | "Complete" | "Superseded";
+        /** RunBody */
+        RunBodyInput: {
+            /**
+             * Id
+             * @description It ends the run's name, so a request that is repeated with it starts no second run.
+             */
+            id?: string | null;
+        };
         /**
          * RunState
          * @enum {string}
@@ -5219,6 +7007,20 @@ export interface components {
             state: components["schemas"]["FileState"];
             /** Warnings */
             warnings: components["schemas"]["FileWarning"][];
+        };
+        /** SecretKey */
+        SecretKey: {
+            /** Secret */
+            secret: string;
+            /** Key */
+            key: string;
+        };
+        /** SecretKey */
+        SecretKeyInput: {
+            /** Secret */
+            secret: string;
+            /** Key */
+            key: string;
         };
         /** Series */
         Series: {
@@ -5422,11 +7224,6 @@ export interface components {
              */
             replicas: number | null;
             /**
-             * Storage
-             * @description The size of each member's volume. It can grow, and never shrinks.
-             */
-            storage: number | string | null;
-            /**
              * Storageclass
              * @description For volumes that are made from now on. Unset: the site's default.
              */
@@ -5438,6 +7235,11 @@ export interface components {
              *     }
              */
             resources: components["schemas"]["Resources"];
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage: number | string | components["schemas"]["DeviceList"] | null;
             /**
              * Version
              * @description Unset: the engine's default when the cluster is created, and unchanged from then on.
@@ -5532,11 +7334,6 @@ export interface components {
              */
             replicas?: number | null;
             /**
-             * Storage
-             * @description The size of each member's volume. It can grow, and never shrinks.
-             */
-            storage?: number | string | null;
-            /**
              * Storageclass
              * @description For volumes that are made from now on. Unset: the site's default.
              */
@@ -5548,6 +7345,11 @@ export interface components {
              *     }
              */
             resources?: components["schemas"]["ResourcesInput"];
+            /**
+             * Storage
+             * @description The size of each member's volume. It can grow, and never shrinks.
+             */
+            storage?: number | string | components["schemas"]["DeviceListInput"] | null;
             /**
              * Version
              * @description Unset: the engine's default when the cluster is created, and unchanged from then on.
@@ -5657,7 +7459,7 @@ export interface components {
             /**
              * Kind
              * @description A cluster's or a job's kind, or Pod, PersistentVolumeClaim, Event, File, Rollout, Backup, Database, Project,
-             *     Engine, Node, Site, Alert, Silence or Deed.
+             *     Engine, Node, Site, Alert, Silence, Deed, Workload or WorkloadPart.
              * @default null
              */
             kind: string | null;
@@ -5678,10 +7480,16 @@ export interface components {
             uid: string | null;
             /**
              * Clusteruid
-             * @description Of the cluster that it is, or belongs to.
+             * @description Of the cluster that it is, or belongs to; or the `id` of such a workload.
              * @default null
              */
             clusterUid: string | null;
+            /**
+             * Foreignkind
+             * @description Set for an object of a registered kind. Look at it first: Rook's CephCluster is not Moorage's.
+             * @default null
+             */
+            foreignKind: string | null;
             /**
              * Object
              * @description As GET gives it. Pods and volumes have Kubernetes' own shape.
@@ -6007,6 +7815,596 @@ export interface components {
              * @description Only a member in this role is asked for them.
              */
             role: string | null;
+        };
+        /** WorkloadBody */
+        WorkloadBodyInput: {
+            /** @description Needed to create one. */
+            kind?: components["schemas"]["WorkloadKindInput"] | null;
+            /** @default {} */
+            metadata?: components["schemas"]["BodyMetadataInput"];
+            spec: components["schemas"]["WorkloadSpecInput"];
+            /**
+             * Files
+             * @description All of its files, as text: they are saved, and rolled out with this write. Unset: those that run stay.
+             */
+            files?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Adopt
+             * @description Lets a new workload take up what an earlier one of its name has left: volumes, or orphans.
+             * @default false
+             */
+            adopt?: boolean;
+        };
+        /**
+         * WorkloadKind
+         * @enum {string}
+         */
+        WorkloadKind: "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob";
+        /**
+         * WorkloadKind
+         * @enum {string}
+         */
+        WorkloadKindInput: "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob";
+        /**
+         * WorkloadPatch
+         * @description A merge patch.
+         */
+        WorkloadPatchInput: {
+            /**
+             * Metadata
+             * @description Only `labels`.
+             * @default {}
+             */
+            metadata?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Spec
+             * @default {}
+             */
+            spec?: {
+                [key: string]: unknown;
+            };
+        };
+        /**
+         * WorkloadPhase
+         * @enum {string}
+         */
+        WorkloadPhase: "Progressing" | "Ready" | "Degraded" | "Running" | "Scheduled" | "Suspended" | "Succeeded" | "Failed" | "Deleting";
+        /** WorkloadPod */
+        WorkloadPod: {
+            /** Name */
+            name: string;
+            /** Uid */
+            uid: string;
+            /**
+             * Phase
+             * @description Kubernetes' own, or Terminating.
+             */
+            phase: string;
+            /** Ready */
+            ready: boolean;
+            /** Restarts */
+            restarts: number;
+            /** Containers */
+            containers: components["schemas"]["Container"][];
+            /** Node */
+            node: string | null;
+            /** Revision */
+            revision: number | null;
+            /**
+             * Release
+             * @description It is one of a release's new pods.
+             */
+            release: boolean;
+            /**
+             * Run
+             * @description Its Job.
+             */
+            run: string | null;
+            /** Exitcode */
+            exitCode: number | null;
+            /** Message */
+            message: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+        };
+        /** WorkloadRevision */
+        WorkloadRevision: {
+            /** Revision */
+            revision: number;
+            /** Current */
+            current: boolean;
+            /** Pods */
+            pods: number;
+            /** Author */
+            author: string | null;
+            /** Note */
+            note: string;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            spec: components["schemas"]["PodFields"];
+            /**
+             * Files
+             * @description The digest of each file, by path.
+             */
+            files: {
+                [key: string]: string;
+            };
+        };
+        /** WorkloadRolloutBody */
+        WorkloadRolloutBodyInput: {
+            /**
+             * Note
+             * @description Why, for the history.
+             * @default
+             */
+            note?: string;
+            /**
+             * Token
+             * @description A plan's token: do exactly that, or nothing.
+             */
+            token?: string | null;
+            /**
+             * Revision
+             * @description Go back to this revision's pods and files. Unset: roll out the saved files.
+             */
+            revision?: number | null;
+        };
+        /** WorkloadRun */
+        WorkloadRun: {
+            /** Name */
+            name: string;
+            /** Uid */
+            uid: string;
+            /**
+             * Startedby
+             * @description Unset if the schedule started it.
+             */
+            startedBy: string | null;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            status: components["schemas"]["WorkloadStatus"];
+        };
+        /**
+         * WorkloadSpec
+         * @description A field that is not of the workload's kind is null.
+         */
+        WorkloadSpec: {
+            /** Image */
+            image: string;
+            /**
+             * Command
+             * @default []
+             */
+            command: string[];
+            /**
+             * Args
+             * @default []
+             */
+            args: string[];
+            /** Workingdir */
+            workingDir: string | null;
+            /**
+             * Env
+             * @description For a viewer these values are `(hidden)`, as are commands and arguments.
+             * @default {}
+             */
+            env: {
+                [key: string]: string;
+            };
+            /**
+             * Secretenv
+             * @default {}
+             */
+            secretEnv: {
+                [key: string]: components["schemas"]["SecretKey"];
+            };
+            /**
+             * Secrets
+             * @description Each is mounted at /secrets/NAME.
+             * @default []
+             */
+            secrets: string[];
+            /**
+             * Ports
+             * @description TCP. With any, a Deployment or a DaemonSet gets a Service of its name.
+             * @default {}
+             */
+            ports: {
+                [key: string]: number;
+            };
+            /**
+             * @description Unless told, 50m of CPU is requested, and 256Mi is the memory's request and limit.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources: components["schemas"]["Resources"];
+            readinessProbe: components["schemas"]["Probe"] | null;
+            livenessProbe: components["schemas"]["Probe"] | null;
+            startupProbe: components["schemas"]["Probe"] | null;
+            /**
+             * Runasuser
+             * @description Also its group.
+             * @default 1000
+             */
+            runAsUser: number;
+            /**
+             * Nodeselector
+             * @default {}
+             */
+            nodeSelector: {
+                [key: string]: string;
+            };
+            /**
+             * Terminationgraceperiodseconds
+             * @default 30
+             */
+            terminationGracePeriodSeconds: number;
+            /**
+             * Replicas
+             * @description Deployment, StatefulSet. Where a PUT omits it, it stays.
+             */
+            replicas: number | null;
+            /**
+             * Maxsurge
+             * @description Deployment, DaemonSet.
+             */
+            maxSurge: number | string | null;
+            /**
+             * Maxunavailable
+             * @description Deployment, DaemonSet.
+             */
+            maxUnavailable: number | string | null;
+            /**
+             * Minreadyseconds
+             * @description Deployment, StatefulSet, DaemonSet.
+             */
+            minReadySeconds: number | null;
+            /**
+             * Progressdeadlineseconds
+             * @description Deployment.
+             */
+            progressDeadlineSeconds: number | null;
+            /**
+             * Volumes
+             * @description StatefulSet: each pod's own, which outlive it. They cannot be changed.
+             */
+            volumes: {
+                [key: string]: components["schemas"]["WorkloadVolume"];
+            } | null;
+            /**
+             * Podmanagementpolicy
+             * @description StatefulSet. It cannot be changed.
+             */
+            podManagementPolicy: ("OrderedReady" | "Parallel") | null;
+            /**
+             * Completions
+             * @description Job, CronJob; as are the fields down to `ttlSecondsAfterFinished`.
+             */
+            completions: number | null;
+            /** Parallelism */
+            parallelism: number | null;
+            /** Backofflimit */
+            backoffLimit: number | null;
+            /** Completionmode */
+            completionMode: ("NonIndexed" | "Indexed") | null;
+            /** Activedeadlineseconds */
+            activeDeadlineSeconds: number | null;
+            /**
+             * Suspend
+             * @description Where a PUT omits it, it stays.
+             */
+            suspend: boolean | null;
+            /** Ttlsecondsafterfinished */
+            ttlSecondsAfterFinished: number | null;
+            /**
+             * Schedule
+             * @description CronJob, which needs it; as are all that follow.
+             */
+            schedule: string | null;
+            /**
+             * Timezone
+             * @description UTC unless told.
+             */
+            timeZone: string | null;
+            /**
+             * Concurrencypolicy
+             * @description Forbid unless told. Allow needs `activeDeadlineSeconds`.
+             */
+            concurrencyPolicy: ("Allow" | "Forbid" | "Replace") | null;
+            /**
+             * Startingdeadlineseconds
+             * @description Kubernetes looks every 10 s, and would miss a shorter one.
+             */
+            startingDeadlineSeconds: number | null;
+            /** Successfuljobshistorylimit */
+            successfulJobsHistoryLimit: number | null;
+            /** Failedjobshistorylimit */
+            failedJobsHistoryLimit: number | null;
+        };
+        /**
+         * WorkloadSpec
+         * @description A field that is not of the workload's kind is null.
+         */
+        WorkloadSpecInput: {
+            /** Image */
+            image: string;
+            /**
+             * Command
+             * @default []
+             */
+            command?: string[];
+            /**
+             * Args
+             * @default []
+             */
+            args?: string[];
+            /** Workingdir */
+            workingDir?: string | null;
+            /**
+             * Env
+             * @description For a viewer these values are `(hidden)`, as are commands and arguments.
+             * @default {}
+             */
+            env?: {
+                [key: string]: string;
+            };
+            /**
+             * Secretenv
+             * @default {}
+             */
+            secretEnv?: {
+                [key: string]: components["schemas"]["SecretKeyInput"];
+            };
+            /**
+             * Secrets
+             * @description Each is mounted at /secrets/NAME.
+             * @default []
+             */
+            secrets?: string[];
+            /**
+             * Ports
+             * @description TCP. With any, a Deployment or a DaemonSet gets a Service of its name.
+             * @default {}
+             */
+            ports?: {
+                [key: string]: number;
+            };
+            /**
+             * @description Unless told, 50m of CPU is requested, and 256Mi is the memory's request and limit.
+             * @default {
+             *       "requests": {},
+             *       "limits": {}
+             *     }
+             */
+            resources?: components["schemas"]["ResourcesInput"];
+            readinessProbe?: components["schemas"]["ProbeInput"] | null;
+            livenessProbe?: components["schemas"]["ProbeInput"] | null;
+            startupProbe?: components["schemas"]["ProbeInput"] | null;
+            /**
+             * Runasuser
+             * @description Also its group.
+             * @default 1000
+             */
+            runAsUser?: number;
+            /**
+             * Nodeselector
+             * @default {}
+             */
+            nodeSelector?: {
+                [key: string]: string;
+            };
+            /**
+             * Terminationgraceperiodseconds
+             * @default 30
+             */
+            terminationGracePeriodSeconds?: number;
+            /**
+             * Replicas
+             * @description Deployment, StatefulSet. Where a PUT omits it, it stays.
+             */
+            replicas?: number | null;
+            /**
+             * Maxsurge
+             * @description Deployment, DaemonSet.
+             */
+            maxSurge?: number | string | null;
+            /**
+             * Maxunavailable
+             * @description Deployment, DaemonSet.
+             */
+            maxUnavailable?: number | string | null;
+            /**
+             * Minreadyseconds
+             * @description Deployment, StatefulSet, DaemonSet.
+             */
+            minReadySeconds?: number | null;
+            /**
+             * Progressdeadlineseconds
+             * @description Deployment.
+             */
+            progressDeadlineSeconds?: number | null;
+            /**
+             * Volumes
+             * @description StatefulSet: each pod's own, which outlive it. They cannot be changed.
+             */
+            volumes?: {
+                [key: string]: components["schemas"]["WorkloadVolumeInput"];
+            } | null;
+            /**
+             * Podmanagementpolicy
+             * @description StatefulSet. It cannot be changed.
+             */
+            podManagementPolicy?: ("OrderedReady" | "Parallel") | null;
+            /**
+             * Completions
+             * @description Job, CronJob; as are the fields down to `ttlSecondsAfterFinished`.
+             */
+            completions?: number | null;
+            /** Parallelism */
+            parallelism?: number | null;
+            /** Backofflimit */
+            backoffLimit?: number | null;
+            /** Completionmode */
+            completionMode?: ("NonIndexed" | "Indexed") | null;
+            /** Activedeadlineseconds */
+            activeDeadlineSeconds?: number | null;
+            /**
+             * Suspend
+             * @description Where a PUT omits it, it stays.
+             */
+            suspend?: boolean | null;
+            /** Ttlsecondsafterfinished */
+            ttlSecondsAfterFinished?: number | null;
+            /**
+             * Schedule
+             * @description CronJob, which needs it; as are all that follow.
+             */
+            schedule?: string | null;
+            /**
+             * Timezone
+             * @description UTC unless told.
+             */
+            timeZone?: string | null;
+            /**
+             * Concurrencypolicy
+             * @description Forbid unless told. Allow needs `activeDeadlineSeconds`.
+             */
+            concurrencyPolicy?: ("Allow" | "Forbid" | "Replace") | null;
+            /**
+             * Startingdeadlineseconds
+             * @description Kubernetes looks every 10 s, and would miss a shorter one.
+             */
+            startingDeadlineSeconds?: number | null;
+            /** Successfuljobshistorylimit */
+            successfulJobsHistoryLimit?: number | null;
+            /** Failedjobshistorylimit */
+            failedJobsHistoryLimit?: number | null;
+        };
+        /** WorkloadStatus */
+        WorkloadStatus: {
+            phase: components["schemas"]["WorkloadPhase"];
+            /**
+             * Message
+             * @default
+             */
+            message: string;
+            /**
+             * Observed
+             * @description Whether Kubernetes' controller has seen the present spec.
+             * @default true
+             */
+            observed: boolean;
+            /**
+             * Wanted
+             * @description Pods; for a Job, completions.
+             * @default 0
+             */
+            wanted: number;
+            /**
+             * Ready
+             * @default 0
+             */
+            ready: number;
+            /**
+             * Updated
+             * @default 0
+             */
+            updated: number;
+            /**
+             * Active
+             * @description A Job's pods, or a CronJob's runs.
+             * @default 0
+             */
+            active: number;
+            /**
+             * Succeeded
+             * @default 0
+             */
+            succeeded: number;
+            /**
+             * Failed
+             * @default 0
+             */
+            failed: number;
+            /** Completedindexes */
+            completedIndexes: string | null;
+            /** Revision */
+            revision: number | null;
+            /** Startedat */
+            startedAt: string | null;
+            /** Finishedat */
+            finishedAt: string | null;
+            /** Lastscheduledat */
+            lastScheduledAt: string | null;
+            /** Lastsucceededat */
+            lastSucceededAt: string | null;
+            /**
+             * Nextruns
+             * @default []
+             */
+            nextRuns: string[];
+        };
+        /** WorkloadView */
+        WorkloadView: {
+            kind: components["schemas"]["WorkloadKind"];
+            metadata: components["schemas"]["Metadata"];
+            spec: components["schemas"]["WorkloadSpec"];
+            status: components["schemas"]["WorkloadStatus"];
+            release: components["schemas"]["ReleaseView"] | null;
+            /** Service */
+            service: string | null;
+            /**
+             * Id
+             * @description The `clusterUid` of the stream's frames about it and its parts.
+             */
+            id: string;
+            /** Etag */
+            etag: string;
+            /** Site */
+            site: string;
+            /**
+             * Stale
+             * @description The site's mirror is behind, so the status may no longer be true.
+             */
+            stale: boolean;
+            /**
+             * Filespending
+             * @description The saved files differ from those that it runs or is rolling out.
+             */
+            filesPending: boolean;
+        };
+        /** WorkloadVolume */
+        WorkloadVolume: {
+            /** Path */
+            path: string;
+            /** Storage */
+            storage: number | string;
+            /** Storageclass */
+            storageClass: string | null;
+        };
+        /** WorkloadVolume */
+        WorkloadVolumeInput: {
+            /** Path */
+            path: string;
+            /** Storage */
+            storage: number | string;
+            /** Storageclass */
+            storageClass?: string | null;
         };
     };
     responses: never;
@@ -8520,6 +10918,1663 @@ export interface operations {
             header?: never;
             path: {
                 project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloads: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkloadView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjectWorkloads: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkloadView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getWorkload: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putWorkload: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+                /** @description Only create. */
+                "If-None-Match"?: "*" | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkloadBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteWorkload: {
+        parameters: {
+            query?: {
+                /** @description Background: it goes at once, and what it owns after. Foreground: it goes last. Orphan: only it goes. */
+                propagation?: components["schemas"]["Propagation"];
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["DeletionPlan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchWorkload: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorkloadPatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadEvents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_EventView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadRollouts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkloadRevision_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    startWorkloadRollout: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["WorkloadRolloutBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    restartWorkload: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadRuns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkloadRun_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    runWorkload: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RunBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadRun"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadRun"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    startRelease: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReleaseBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    promoteRelease: {
+        parameters: {
+            query?: {
+                /** @description Override a safety refusal, for one step. It is audited. */
+                force?: boolean;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PromoteBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    abortRelease: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadPods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkloadPod_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteWorkloadPod: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+                pod: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkloadPod"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getWorkloadLogs: {
+        parameters: {
+            query?: {
+                follow?: boolean;
+                /** @description Of the container before its last restart. */
+                previous?: boolean;
+                /** @description How many of the last lines. */
+                tail?: number;
+                container?: string;
+            };
+            header?: never;
+            path: {
+                pod: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getWorkloadFile: {
+        parameters: {
+            query?: {
+                /** @description A saved version; 0 is the default. */
+                version?: number | null;
+                /** @description As that revision froze it. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    saveWorkloadFile: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFile"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteWorkloadFile: {
+        parameters: {
+            query?: {
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedFile"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listWorkloadFileVersions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                path: string;
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileVersion_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    diffWorkloadFiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_FileDiff_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    downloadWorkloadArchive: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    uploadWorkloadArchive: {
+        parameters: {
+            query?: {
+                /** @description Also delete the saved files that the archive lacks. */
+                replace?: boolean;
+                /** @description How many folders to take off each path. Unset: those that wrap it. */
+                strip?: number | null;
+                /** @description Why, for the history. */
+                note?: string;
+                /** @description A plan's token: do exactly that, or nothing. */
+                token?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedArchive"] | components["schemas"]["ArchivePlan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getWorkloadTree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnershipTree"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getClusterTree: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnershipTree"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listLeftovers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Leftover_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteLeftover: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+                kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Leftover"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listForeignKinds: {
+        parameters: {
+            query?: {
+                /** @description Needed for a write where there are several. */
+                site?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ForeignKindView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getForeignKind: {
+        parameters: {
+            query?: {
+                /** @description Needed for a write where there are several. */
+                site?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description The name of a registration. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignKindView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putForeignKind: {
+        parameters: {
+            query?: {
+                /** @description Needed for a write where there are several. */
+                site?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+                /** @description Only create. */
+                "If-None-Match"?: "*" | null;
+            };
+            path: {
+                /** @description The name of a registration. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForeignKindBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignKindView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignKindView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteForeignKind: {
+        parameters: {
+            query?: {
+                /** @description Needed for a write where there are several. */
+                site?: string | null;
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                /** @description The name of a registration. */
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignKindView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listForeignObjects: {
+        parameters: {
+            query?: {
+                project?: string | null;
+                /** @description The name of a registration. */
+                foreignKind?: string | null;
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ForeignObjectView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listProjectForeignObjects: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ForeignObjectView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listForeignObjectsOfKind: {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description As found in `next`. */
+                page?: string | null;
+            };
+            header?: never;
+            path: {
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ForeignObjectView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getForeignObject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignObjectView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    putForeignObject: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+                /** @description Only create. */
+                "If-None-Match"?: "*" | null;
+            };
+            path: {
+                name: string;
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForeignObjectBodyInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignObjectView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignObjectView"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    deleteForeignObject: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                name: string;
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignObjectView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    patchForeignObject: {
+        parameters: {
+            query?: {
+                /** @description Change nothing, and answer with the plan. */
+                dryRun?: boolean;
+            };
+            header?: {
+                /** @description The ETag that this write is based on. */
+                "If-Match"?: string | null;
+            };
+            path: {
+                name: string;
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ForeignObjectPatchInput"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForeignObjectView"] | components["schemas"]["Plan"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listForeignPods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ForeignPodView_"];
+                };
+            };
+            /** @description A problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    getForeignPodLogs: {
+        parameters: {
+            query?: {
+                container?: string | null;
+                follow?: boolean;
+                previous?: boolean;
+                /** @description How many of the last lines. */
+                tail?: number;
+            };
+            header?: never;
+            path: {
+                pod: string;
+                project: string;
+                /** @description The name of a registration. */
+                foreign_kind: string;
                 name: string;
             };
             cookie?: never;

@@ -68,7 +68,11 @@ const workloadTabs = [
 
 const pages = [
   { index: true, Component: FleetPage },
-  needing('operator', { path: 'create', Component: page('CreatePage') }, { path: 'workloads/new', Component: ofWorkloads('NewWorkloadPage') }),
+  needing(
+    'operator',
+    { path: 'create', Component: page('CreatePage') },
+    { path: 'workloads/new', Component: ofWorkloads('NewWorkloadPage') },
+  ),
   { path: 'workloads', Component: ofWorkloads('WorkloadsPage') },
   { path: 'resources', Component: ofForeign('ResourcesPage') },
   { path: 'alerts', Component: page('AlertsPage') },

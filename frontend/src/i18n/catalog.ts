@@ -58,7 +58,16 @@ export const catalog = {
 } satisfies Record<string, readonly [en: string, zh: string]>;
 
 /** These load with their pages, which pass them to `addTexts`. */
-type Late = typeof audit & typeof config & typeof devices & typeof foreign & typeof jobs & typeof ownership & typeof pods & typeof privileged & typeof sites & typeof workloads;
+type Late = typeof audit &
+  typeof config &
+  typeof devices &
+  typeof foreign &
+  typeof jobs &
+  typeof ownership &
+  typeof pods &
+  typeof privileged &
+  typeof sites &
+  typeof workloads;
 
 declare module 'i18next' {
   interface CustomTypeOptions {

@@ -55,7 +55,10 @@ export const texts = {
   'deed.DeleteForeignObject': ['{{actor}} deleted {{subject}}', '{{actor}} 删除了 {{subject}}'],
   'deed.SetForeignKind': ['{{actor}} saved the registration {{subject}}', '{{actor}} 保存了类型注册 {{subject}}'],
   'deed.DeleteForeignKind': ['{{actor}} removed the registration {{subject}}', '{{actor}} 移除了类型注册 {{subject}}'],
-  'audit.scaledWorkload': ['{{actor}} scaled the workload {{subject}}', '{{actor}} 调整了工作负载 {{subject}} 的副本数'],
+  'audit.scaledWorkload': [
+    '{{actor}} scaled the workload {{subject}}',
+    '{{actor}} 调整了工作负载 {{subject}} 的副本数',
+  ],
   'audit.workload': ['workload {{name}}', '工作负载 {{name}}'],
   'deed.SetProject': ['{{actor}} saved the project', '{{actor}} 保存了项目'],
   'deed.DeleteProject': ['{{actor}} deleted the project', '{{actor}} 删除了项目'],

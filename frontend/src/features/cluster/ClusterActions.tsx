@@ -33,14 +33,16 @@ export function ClusterActions() {
           {t(`change.${change}`)}
         </Button>
       ))}
-      {governs && <ActionMenu
-        disabled={going}
-        label={t('cluster.more')}
-        items={[
-          { key: 'yaml', label: t('spec.edit'), onClick: () => setOpen('yaml') },
-          { key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') },
-        ]}
-      />}
+      {governs && (
+        <ActionMenu
+          disabled={going}
+          label={t('cluster.more')}
+          items={[
+            { key: 'yaml', label: t('spec.edit'), onClick: () => setOpen('yaml') },
+            { key: 'delete', danger: true, label: t('cluster.delete'), onClick: () => setOpen('delete') },
+          ]}
+        />
+      )}
       {Dialog && <Dialog onClose={() => setOpen(undefined)} />}
     </>
   );

@@ -64,9 +64,11 @@ export function ConnectionPanel() {
       title={t('connection.title')}
       actions={
         <ForOperators>
-          {governs && <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
-            {t('expose')}
-          </Button>}
+          {governs && (
+            <Button size="small" disabled={cluster.status.phase === 'Deleting'} onClick={() => setExposing(true)}>
+              {t('expose')}
+            </Button>
+          )}
           <Button
             size="small"
             disabled={!stamp || cluster.status.phase === 'Deleting'}

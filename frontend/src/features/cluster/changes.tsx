@@ -80,31 +80,35 @@ export function ScaleDialog({ onClose }: Closable) {
       {(fields) =>
         pools.map((pool, index) => (
           <FieldGroup key={pool.name} name={pool.name} heading={pools.length > 1 && <h3>{pool.name}</h3>}>
-            {pool.onDevices ? <DeviceFields fields={fields} /> : <div className="columns">
-              <NumberField
-                autoFocus={index === 0}
-                fields={fields}
-                path={`${pool.path}.replicas`}
-                label={t('members')}
-                placeholder={String(cluster.status.demands[pool.name] ?? pool.replicas)}
-                readOnly={hasFixedSize(pool)}
-                hint={
-                  hasFixedSize(pool)
-                    ? t('change.scale.fixed')
-                    : pool.chosenAtCreation
-                      ? t('change.scale.notZero')
-                      : undefined
-                }
-              />
-              {hasVolumes(pool) && (
-                <TextField
+            {pool.onDevices ? (
+              <DeviceFields fields={fields} />
+            ) : (
+              <div className="columns">
+                <NumberField
+                  autoFocus={index === 0}
                   fields={fields}
-                  path={`${pool.path}.storage`}
-                  label={t('cluster.storage')}
-                  placeholder={pool.storage}
+                  path={`${pool.path}.replicas`}
+                  label={t('members')}
+                  placeholder={String(cluster.status.demands[pool.name] ?? pool.replicas)}
+                  readOnly={hasFixedSize(pool)}
+                  hint={
+                    hasFixedSize(pool)
+                      ? t('change.scale.fixed')
+                      : pool.chosenAtCreation
+                        ? t('change.scale.notZero')
+                        : undefined
+                  }
                 />
-              )}
-            </div>}
+                {hasVolumes(pool) && (
+                  <TextField
+                    fields={fields}
+                    path={`${pool.path}.storage`}
+                    label={t('cluster.storage')}
+                    placeholder={pool.storage}
+                  />
+                )}
+              </div>
+            )}
           </FieldGroup>
         ))
       }

@@ -64,7 +64,8 @@ function Workspace({ saved }: { saved: FileView[] }) {
 
   const onlyDrafts = [...drafts.keys()].filter((each) => !saved.some((file) => file.path === each));
   const files = [...saved, ...onlyDrafts.map(unsaved)].sort((a, b) => a.path.localeCompare(b.path));
-  const open = files.find((file) => file.path === path) ?? files.find((file) => owner.defaults.includes(file.path)) ?? files[0];
+  const open =
+    files.find((file) => file.path === path) ?? files.find((file) => owner.defaults.includes(file.path)) ?? files[0];
   const inline = saved.some((file) => file.readOnly);
 
   function take(chosen: File[] | 'folder') {

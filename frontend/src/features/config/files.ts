@@ -95,7 +95,11 @@ export async function saveFile(cache: QueryClient, owner: FileOwner, save: Save)
 }
 
 export const deleteFile = (owner: FileOwner, { path, version }: FileView, query: { note?: string; dryRun: boolean }) =>
-  body(api.DELETE(`${owner.route}/files/{path}`, { params: { path: { ...owner.at, path }, query, header: ifMatch(version) } }));
+  body(
+    api.DELETE(`${owner.route}/files/{path}`, {
+      params: { path: { ...owner.at, path }, query, header: ifMatch(version) },
+    }),
+  );
 
 export const isArchive = ({ name }: File) => /\.(zip|tar|tar\.gz|tgz)$/i.test(name);
 

@@ -116,13 +116,17 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   ];
   const advanced = without(engine.specSchema, [...handMade, ADOPT, DEPENDENCIES, 'spec.backup', ...hidden], 'spec');
   const shown = [
-    ...handMade.filter((path) => !hidden.some((each) => path !== EXPOSE && path.startsWith(`${each}.`))).filter((path) => path !== NODES),
+    ...handMade
+      .filter((path) => !hidden.some((each) => path !== EXPOSE && path.startsWith(`${each}.`)))
+      .filter((path) => path !== NODES),
     ...engine.dependencies.map(dependencyPath),
     ...(hasBackups(engine) ? SCHEDULE_PATHS : []),
     ...(advanced ? leavesOf(advanced, 'spec') : []),
   ];
   const barred = engine.privileged && (!admin || home?.privileged === false);
-  const replicas = engine.devicePool ? nodesIn(values[NODES]).flatMap(({ devices }) => devices).length : values['spec.replicas'];
+  const replicas = engine.devicePool
+    ? nodesIn(values[NODES]).flatMap(({ devices }) => devices).length
+    : values['spec.replicas'];
   const notices = noticesFor(engine, typeof replicas === 'number' ? replicas : (pools[0]?.replicas ?? 0));
 
   function chooseEngine(wanted: string) {

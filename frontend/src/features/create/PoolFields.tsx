@@ -37,32 +37,36 @@ export function PoolFields({ pool, fields, alone }: Props) {
     <FieldGroup name={name} heading={!alone && heading}>
       {!leftOut && (
         <>
-          {pool.onDevices ? <DeviceFields fields={fields} /> : <div className="columns">
-            <NumberField
-              fields={fields}
-              path={`${path}.replicas`}
-              label={t('members')}
-              placeholder={String(usualSize(pool))}
-              readOnly={hasFixedSize(pool)}
-              hint={hasFixedSize(pool) ? t('change.scale.fixed') : undefined}
-            />
-            {hasVolumes(pool) && (
-              <>
-                <TextField
-                  fields={fields}
-                  path={`${path}.storage`}
-                  label={t('cluster.storage')}
-                  placeholder={pool.storage}
-                />
-                <TextField
-                  fields={fields}
-                  path={`${path}.storageClass`}
-                  label={t('create.storageClass')}
-                  placeholder={t('create.storageClass.default')}
-                />
-              </>
-            )}
-          </div>}
+          {pool.onDevices ? (
+            <DeviceFields fields={fields} />
+          ) : (
+            <div className="columns">
+              <NumberField
+                fields={fields}
+                path={`${path}.replicas`}
+                label={t('members')}
+                placeholder={String(usualSize(pool))}
+                readOnly={hasFixedSize(pool)}
+                hint={hasFixedSize(pool) ? t('change.scale.fixed') : undefined}
+              />
+              {hasVolumes(pool) && (
+                <>
+                  <TextField
+                    fields={fields}
+                    path={`${path}.storage`}
+                    label={t('cluster.storage')}
+                    placeholder={pool.storage}
+                  />
+                  <TextField
+                    fields={fields}
+                    path={`${path}.storageClass`}
+                    label={t('create.storageClass')}
+                    placeholder={t('create.storageClass.default')}
+                  />
+                </>
+              )}
+            </div>
+          )}
           <ResourceFields fields={fields} path={`${path}.resources`} defaults={pool.resources} />
         </>
       )}

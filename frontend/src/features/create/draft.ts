@@ -27,7 +27,10 @@ export interface Draft {
 const put = (manifest: Values, path: string, value: unknown) => withValue(manifest, path.split('.'), value);
 
 const sizePaths = (engine: Engine) =>
-  poolsOf(engine).flatMap(({ path, onDevices }) => [...(onDevices ? [] : [`${path}.replicas`, `${path}.storage`]), ...resourcePaths(`${path}.resources`)]);
+  poolsOf(engine).flatMap(({ path, onDevices }) => [
+    ...(onDevices ? [] : [`${path}.replicas`, `${path}.storage`]),
+    ...resourcePaths(`${path}.resources`),
+  ]);
 
 /** The sizes, and whatever else any preset sets: a field of the engine's own may have to agree with them. */
 const presetPaths = (engine: Engine) => [

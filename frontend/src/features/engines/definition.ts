@@ -3,9 +3,11 @@ import type { Engine } from '@/api/models';
 /** An engine's pools, each with its place in a spec: the main pool's fields stand directly under `spec`. */
 export const poolsOf = (engine: Engine) =>
   engine.pools.map((pool, index) => ({
-...pool, path: index === 0 ? 'spec' : `spec.pools.${pool.name}`,
-/** It has one member for each device, and neither replicas nor a volume size. */
- onDevices: pool.name === engine.devicePool }));
+    ...pool,
+    path: index === 0 ? 'spec' : `spec.pools.${pool.name}`,
+    /** It has one member for each device, and neither replicas nor a volume size. */
+    onDevices: pool.name === engine.devicePool,
+  }));
 
 export type Pool = ReturnType<typeof poolsOf>[number];
 

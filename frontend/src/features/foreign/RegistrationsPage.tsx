@@ -139,7 +139,11 @@ function Registering({ onClose }: { onClose: () => void }) {
       above={sites.length > 1 ? chooser : undefined}
       lacking={(manifest) => (nameIn(manifest) ? undefined : t('registrations.lacking'))}
       send={(manifest, { dryRun }) => {
-        const params = { path: { name: nameIn(manifest) }, query: { dryRun, site }, header: { 'If-None-Match': '*' } };
+        const params = {
+          path: { name: nameIn(manifest) },
+          query: { dryRun, site },
+          header: { 'If-None-Match': '*' as const },
+        };
         return body(api.PUT(KIND, { params, body: manifest as Body }));
       }}
       onClose={onClose}

@@ -54,7 +54,10 @@ export function ResourcesPage() {
             bySite={all.filter(({ metadata }) => metadata.name === open.metadata.name)}
           />
         ) : (
-          <Blank title={wanted ? t('foreign.noKind', { name: wanted }) : t('foreign.noKinds')} hint={t('foreign.noKinds.hint')} />
+          <Blank
+            title={wanted ? t('foreign.noKind', { name: wanted }) : t('foreign.noKinds')}
+            hint={t('foreign.noKinds.hint')}
+          />
         )}
       </>
     );
@@ -162,7 +165,13 @@ function Objects({ kind, bySite }: { kind: ForeignKind; bySite: ForeignKind[] })
         </Loaded>
       </div>
       {creating && (
-        <CreateDialog kind={kind} projects={open} project={project} cluster={cluster} onClose={() => setCreating(false)} />
+        <CreateDialog
+          kind={kind}
+          projects={open}
+          project={project}
+          cluster={cluster}
+          onClose={() => setCreating(false)}
+        />
       )}
     </>
   );

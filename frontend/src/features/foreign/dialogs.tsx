@@ -52,17 +52,24 @@ export function CreateDialog({ kind, projects, project, cluster, onClose }: Crea
       paths={[PROJECT, NAME]}
       above={(fields) => (
         <div className="columns">
-          <SelectField fields={fields} path={PROJECT} label={t('project')} options={projects.map((value) => ({ value }))} />
+          <SelectField
+            fields={fields}
+            path={PROJECT}
+            label={t('project')}
+            options={projects.map((value) => ({ value }))}
+          />
           <TextField autoFocus fields={fields} path={NAME} label={t('name')} />
         </div>
       )}
       lacking={(manifest) => (Object.values(place(manifest)).includes('') ? t('foreign.lacking') : undefined)}
       send={(manifest, { dryRun }) => {
         // Without the header, a name that is taken would have that object's spec replaced.
-        const params = { path: place(manifest), query: { dryRun }, header: { 'If-None-Match': '*' } };
+        const params = { path: place(manifest), query: { dryRun }, header: { 'If-None-Match': '*' as const } };
         return body(api.PUT(OBJECT, { params, body: manifest as Body }));
       }}
-      onDone={(manifest) => void navigate(objectAddress(textAt(manifest, PROJECT), kind.metadata.name, textAt(manifest, NAME)))}
+      onDone={(manifest) =>
+        void navigate(objectAddress(textAt(manifest, PROJECT), kind.metadata.name, textAt(manifest, NAME)))
+      }
       onClose={onClose}
     />
   );

@@ -17,7 +17,10 @@ export const texts = {
   'foreign.none': ['{{title}}: none yet', '{{title}}：还没有对象'],
   'foreign.noneHere': ['None', '无'],
   'foreign.noMatch': ['Nothing matches', '没有匹配的对象'],
-  'foreign.missing': ['Project {{project}} has no {{kind}} named {{name}}', '项目 {{project}} 中没有名为 {{name}} 的 {{kind}}'],
+  'foreign.missing': [
+    'Project {{project}} has no {{kind}} named {{name}}',
+    '项目 {{project}} 中没有名为 {{name}} 的 {{kind}}',
+  ],
   'foreign.trouble': [
     '{{title}} is not mirrored on site {{site}}. What is shown may be out of date, and cannot be changed here.',
     '站点 {{site}} 未能同步 {{title}}。所显示的内容可能已过时，且无法在此修改。',

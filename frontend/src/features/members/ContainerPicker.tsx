@@ -40,7 +40,8 @@ export function ContainerPicker({ hosts, noun = 'member', children }: Props) {
 
   function pick(members: Host[]) {
     const member = members.find(({ name }) => name === memberName) ?? members[0];
-    if (!member) return <Blank title={t(`${noun}.none`)} hint={noun === 'member' ? t('member.none.hint') : undefined} />;
+    if (!member)
+      return <Blank title={t(`${noun}.none`)} hint={noun === 'member' ? t('member.none.hint') : undefined} />;
     const named = (wanted: string) => member.containers.find(({ name }) => name === wanted);
     const container = named(containerName) ?? named('engine') ?? (noun === 'pod' ? member.containers[0] : undefined);
     const picker = (
@@ -68,7 +69,10 @@ export function ContainerPicker({ hosts, noun = 'member', children }: Props) {
     return (
       <>
         <div className="bar">{picker}</div>
-        <Blank title={t(noun === 'pod' ? 'pod.pending' : 'member.noPod', { name: member.name })} hint={member.message} />
+        <Blank
+          title={t(noun === 'pod' ? 'pod.pending' : 'member.noPod', { name: member.name })}
+          hint={member.message}
+        />
       </>
     );
   }

@@ -60,7 +60,7 @@ export function ProjectsPage() {
                         {name}
                       </Link>{' '}
                       {privileged && <Chip tone="warn">{t('projects.privileged')}</Chip>}{' '}
-{deleting && <Chip tone="warn">{t('phase.Deleting')}</Chip>}
+                      {deleting && <Chip tone="warn">{t('phase.Deleting')}</Chip>}
                     </>
                   ),
                 },
@@ -103,7 +103,11 @@ export function ProjectsPage() {
                           {t('location')}
                         </Button>
                       )}
-{admin && (<Button size="small" disabled={deleting} onClick={() => setLifting(project)}>{t('projects.privileges')}</Button>)}
+                      {admin && (
+                        <Button size="small" disabled={deleting} onClick={() => setLifting(project)}>
+                          {t('projects.privileges')}
+                        </Button>
+                      )}
                     </div>
                   ),
                 },

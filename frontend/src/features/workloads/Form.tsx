@@ -132,7 +132,9 @@ export function NewWorkloadPage() {
     <Page title={t('workloads.new')} trail={<Link to="/workloads">{t('workloads.title')}</Link>}>
       <Loaded query={useProjects()}>
         {(all) => (
-          <Creation projects={all.filter(({ name, deleting }) => may('operator', name) && !deleting).map(({ name }) => name)} />
+          <Creation
+            projects={all.filter(({ name, deleting }) => may('operator', name) && !deleting).map(({ name }) => name)}
+          />
         )}
       </Loaded>
     </Page>
@@ -160,7 +162,11 @@ function Creation({ projects }: { projects: string[] }) {
   async function send({ dryRun, token, note }: Terms) {
     if (!project || !name) throw refusal(project ? NAME : PROJECT, t('required'));
     // Without the header, a name that is taken would have that workload's spec replaced.
-    const params = { path: { project, name }, query: { dryRun, token, note }, header: { 'If-None-Match': '*' } };
+    const params = {
+      path: { project, name },
+      query: { dryRun, token, note },
+      header: { 'If-None-Match': '*' as const },
+    };
     const sent = { ...manifest, spec: specOf(manifest) } as Schemas['WorkloadBodyInput'];
     return body(api.PUT(WORKLOAD, { params, body: sent }));
   }
@@ -177,7 +183,12 @@ function Creation({ projects }: { projects: string[] }) {
         />
         <Panel title={t('create.identity')}>
           <div className="columns">
-            <SelectField fields={fields} path={PROJECT} label={t('project')} options={projects.map((value) => ({ value }))} />
+            <SelectField
+              fields={fields}
+              path={PROJECT}
+              label={t('project')}
+              options={projects.map((value) => ({ value }))}
+            />
             <TextField fields={fields} path={NAME} label={t('name')} hint={t('create.name.hint')} />
           </div>
         </Panel>

@@ -3,7 +3,11 @@ import { patchOf, withKind, withNumbers } from './draft';
 
 it('keeps the pods’ fields and those that both kinds have when the kind changes', () => {
   const spec = { image: 'a', replicas: 2, maxSurge: 1, env: { A: 'b' } };
-  expect(withKind({ kind: 'Deployment', spec }, 'DaemonSet').spec).toEqual({ image: 'a', maxSurge: 1, env: { A: 'b' } });
+  expect(withKind({ kind: 'Deployment', spec }, 'DaemonSet').spec).toEqual({
+    image: 'a',
+    maxSurge: 1,
+    env: { A: 'b' },
+  });
   expect(withKind({ kind: 'Deployment', spec }, 'Job')).toEqual({ kind: 'Job', spec: { image: 'a', env: { A: 'b' } } });
 });
 

@@ -38,7 +38,8 @@ export const has = (kind: Kind, field: string) => OWN_FIELDS[kind].some((own) =>
 /** Whether its pods are kept running, and so are replaced by a change and have a history. */
 export const rolls = (kind: Kind) => kind !== 'Job' && kind !== 'CronJob';
 
-export const hasEnded = ({ kind, status }: Workload) => kind === 'Job' && ['Succeeded', 'Failed'].includes(status.phase);
+export const hasEnded = ({ kind, status }: Workload) =>
+  kind === 'Job' && ['Succeeded', 'Failed'].includes(status.phase);
 
 const WORST_FIRST: Schemas['WorkloadPhase'][] = ['Failed', 'Degraded', 'Deleting', 'Progressing', 'Running'];
 

@@ -43,7 +43,11 @@ export function ReleaseDialog({ onClose }: Closable) {
         label={t('release.strategy')}
         value={strategy}
         onChange={(chosen) => setStrategy(chosen as Release['strategy'])}
-        options={STRATEGIES.map((value) => ({ value, title: t(`release.${value}`), description: t(`release.${value}.hint`) }))}
+        options={STRATEGIES.map((value) => ({
+          value,
+          title: t(`release.${value}`),
+          description: t(`release.${value}.hint`),
+        }))}
       />
       <div className="columns">
         <ImageField manifest={manifest} error={error} onChange={setManifest} />
@@ -175,7 +179,9 @@ function PromoteDialog({ verb, release, onClose }: Closable & { verb: 'promote' 
       confirm={t(`release.${verb}`)}
       input={{ hold }}
       form={release.strategy === 'BlueGreen' && release.phase === 'Ready' ? form : undefined}
-      send={(terms) => body(api.POST(`${WORKLOAD}/release/promote`, { params: paramsOf(workload, terms), body: { hold } }))}
+      send={(terms) =>
+        body(api.POST(`${WORKLOAD}/release/promote`, { params: paramsOf(workload, terms), body: { hold } }))
+      }
       onClose={onClose}
     />
   );

@@ -38,5 +38,7 @@ export function Count({ kind, status }: Pick<Workload, 'kind' | 'status'>) {
   const { t } = useTranslation();
   const { ready, wanted, succeeded, active } = status;
   if (kind === 'CronJob') return t('workloads.count.active', { active });
-  return kind === 'Job' ? t('workloads.count.done', { succeeded, wanted }) : t('workloads.count.ready', { ready, wanted });
+  return kind === 'Job'
+    ? t('workloads.count.done', { succeeded, wanted })
+    : t('workloads.count.ready', { ready, wanted });
 }

@@ -92,7 +92,10 @@ export const texts = {
   'field.secrets': ['Secrets', 'Secret'],
   'field.secrets.hint': ['Each is mounted at `/secrets/NAME`.', '各自挂载到 `/secrets/NAME`。'],
   'field.ports': ['Ports', '端口'],
-  'field.ports.hint': ['TCP, by name, such as `http`. A Service needs one.', 'TCP 端口，按名称填写，例如 `http`。Service 至少需要一个。'],
+  'field.ports.hint': [
+    'TCP, by name, such as `http`. A Service needs one.',
+    'TCP 端口，按名称填写，例如 `http`。Service 至少需要一个。',
+  ],
   'field.readinessProbe': ['Readiness probe', '就绪探针'],
   'field.readinessProbe.hint': ['A port or a command. It decides who gets traffic.', '端口或命令，决定是否接收流量。'],
   'field.livenessProbe': ['Liveness probe', '存活探针'],
@@ -110,7 +113,10 @@ export const texts = {
   'field.maxSurge': ['Max surge', '最大超出数'],
   'field.maxSurge.hint': ['Extra pods in an update, such as 1 or 25%.', '更新期间可多出的 Pod，例如 1 或 25%。'],
   'field.maxUnavailable': ['Max unavailable', '最大不可用数'],
-  'field.maxUnavailable.hint': ['Missing pods in an update, such as 0 or 25%.', '更新期间可缺少的 Pod，例如 0 或 25%。'],
+  'field.maxUnavailable.hint': [
+    'Missing pods in an update, such as 0 or 25%.',
+    '更新期间可缺少的 Pod，例如 0 或 25%。',
+  ],
   'field.minReadySeconds': ['Ready for', '最短就绪时间'],
   'field.minReadySeconds.hint': ['Seconds before a new pod counts.', '新 Pod 就绪多少秒后才算可用。'],
   'field.progressDeadlineSeconds': ['Progress deadline', '进度期限'],
@@ -138,9 +144,15 @@ export const texts = {
   'field.timeZone': ['Time zone', '时区'],
   'field.timeZone.hint': ['Such as `Asia/Shanghai`. Unset: UTC.', '例如 `Asia/Shanghai`，留空为 UTC。'],
   'field.concurrencyPolicy': ['Concurrency policy', '并发策略'],
-  'field.concurrencyPolicy.hint': ['If the last run has not ended. Unset: Forbid.', '上次运行尚未结束时的做法，留空为 Forbid。'],
+  'field.concurrencyPolicy.hint': [
+    'If the last run has not ended. Unset: Forbid.',
+    '上次运行尚未结束时的做法，留空为 Forbid。',
+  ],
   'field.startingDeadlineSeconds': ['Starting deadline', '启动期限'],
-  'field.startingDeadlineSeconds.hint': ['Seconds after which a late run is skipped.', '延迟超过多少秒则跳过该次运行。'],
+  'field.startingDeadlineSeconds.hint': [
+    'Seconds after which a late run is skipped.',
+    '延迟超过多少秒则跳过该次运行。',
+  ],
   'field.successfulJobsHistoryLimit': ['Successful runs kept', '保留的成功记录'],
   'field.successfulJobsHistoryLimit.hint': ['With their pods and logs.', '连同其 Pod 和日志。'],
   'field.failedJobsHistoryLimit': ['Failed runs kept', '保留的失败记录'],
@@ -158,8 +170,14 @@ export const texts = {
   'workloads.run.title': ['Run {{name}} now', '立即运行 {{name}}'],
   'workloads.suspend': ['Suspend', '挂起'],
   'workloads.suspend.title': ['Suspend {{name}}', '挂起 {{name}}'],
-  'workloads.suspend.Job': ['Its running pods are stopped. What has succeeded stays done.', '运行中的 Pod 会被停止，已成功的部分保持不变。'],
-  'workloads.suspend.CronJob': ['The schedule starts no more runs. One under way goes on.', '不再按计划启动新的运行，进行中的运行不受影响。'],
+  'workloads.suspend.Job': [
+    'Its running pods are stopped. What has succeeded stays done.',
+    '运行中的 Pod 会被停止，已成功的部分保持不变。',
+  ],
+  'workloads.suspend.CronJob': [
+    'The schedule starts no more runs. One under way goes on.',
+    '不再按计划启动新的运行，进行中的运行不受影响。',
+  ],
   'workloads.resume': ['Resume', '恢复'],
   'workloads.resume.title': ['Resume {{name}}', '恢复 {{name}}'],
   'workloads.resume.Job': ['Pods start for what is left to do.', '将为剩余的工作启动 Pod。'],
@@ -178,7 +196,10 @@ export const texts = {
   ],
   'workloads.delete': ['Delete the workload', '删除工作负载'],
   'workloads.delete.title': ['Delete {{name}}', '删除 {{name}}'],
-  'workloads.deletePod.intro': ['Its controller starts another, if it still needs one.', '如仍有需要，控制器会再启动一个。'],
+  'workloads.deletePod.intro': [
+    'Its controller starts another, if it still needs one.',
+    '如仍有需要，控制器会再启动一个。',
+  ],
   propagation: ['What becomes of what it owns', '如何处理其拥有的对象'],
   'propagation.Background': ['Background', '后台删除'],
   'propagation.Background.hint': ['It goes at once, and its pods follow.', '立即删除它，随后删除其 Pod。'],
@@ -191,7 +212,10 @@ export const texts = {
     'Choose a project to see the volumes and orphans that its deleted workloads left.',
     '选择一个项目，即可查看其已删除工作负载遗留的存储卷和孤立对象。',
   ],
-  'leftovers.warning': ['This cannot be undone. A volume’s data goes with it.', '此操作无法撤销，存储卷中的数据将一并删除。'],
+  'leftovers.warning': [
+    'This cannot be undone. A volume’s data goes with it.',
+    '此操作无法撤销，存储卷中的数据将一并删除。',
+  ],
 
   'workloads.release': ['Release', '灰度发布'],
   'release.title': ['Release a new version of {{name}}', '发布 {{name}} 的新版本'],
@@ -202,7 +226,10 @@ export const texts = {
   'release.Canary.hint': ['A few new pods share the traffic with the old.', '少量新 Pod 与旧 Pod 共同承担流量。'],
   'release.BlueGreen': ['Blue-green', '蓝绿'],
   'release.BlueGreen.title': ['Blue-green release', '蓝绿发布'],
-  'release.BlueGreen.hint': ['A full set of new pods, with no traffic until you promote it.', '一整套新 Pod，转正之前不接收流量。'],
+  'release.BlueGreen.hint': [
+    'A full set of new pods, with no traffic until you promote it.',
+    '一整套新 Pod，转正之前不接收流量。',
+  ],
   'release.replicas': ['Canary pods', '金丝雀 Pod 数'],
   'release.advanced': ['Command, arguments and environment', '命令、参数和环境变量'],
   'release.awaiting': [
@@ -221,7 +248,10 @@ export const texts = {
   'release.service': ['Service for them alone', '仅指向新 Pod 的 Service'],
   'release.promote': ['Promote', '转正'],
   'release.promote.title': ['Promote the release of {{name}}', '将 {{name}} 的发布转正'],
-  'release.promote.Canary': ['All pods roll to the new version, and the canary goes.', '全部 Pod 将滚动更新到新版本，金丝雀随之移除。'],
+  'release.promote.Canary': [
+    'All pods roll to the new version, and the canary goes.',
+    '全部 Pod 将滚动更新到新版本，金丝雀随之移除。',
+  ],
   'release.promote.BlueGreen': [
     'All traffic moves to the new pods, and the old ones are replaced. From then on it cannot be aborted.',
     '全部流量切到新 Pod，旧 Pod 随后被替换，此后无法中止。',
@@ -238,5 +268,8 @@ export const texts = {
   ],
   'release.abort': ['Abort', '中止'],
   'release.abort.title': ['Abort the release of {{name}}', '中止 {{name}} 的发布'],
-  'release.abort.intro': ['The new pods go, and the old ones have all traffic.', '新 Pod 将被移除，全部流量由旧 Pod 承担。'],
+  'release.abort.intro': [
+    'The new pods go, and the old ones have all traffic.',
+    '新 Pod 将被移除，全部流量由旧 Pod 承担。',
+  ],
 } as const;
