@@ -41,6 +41,8 @@ def structural(model: type[BaseModel], *, rules: bool = True) -> Schema:
         if "properties" in result:
             result["properties"] = {name: convert(child) for name, child in result["properties"].items()}
         values = result.pop("additionalProperties", False)
+        if by_pattern := result.pop("patternProperties", None):  # Only the model can check a map's keys.
+            (values,) = by_pattern.values()
         if values is True:
             result["x-kubernetes-preserve-unknown-fields"] = True
         elif values:
