@@ -113,7 +113,8 @@ class Found:
     unless: list[Excuse] = field(default_factory=list)
 
     def entry(self, state: State, once: str, *, live: bool) -> Json:
-        cluster, about = state.name, {"kind": state.kind}
+        cluster: str | None = state.name
+        about: Json = {"kind": state.kind}
         if state.category == Category.BACKUP:
             cluster, about = state.chosen["spec"].get("cluster"), {"backup": state.name}
         elif state.category == Category.JOB:

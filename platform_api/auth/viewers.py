@@ -34,9 +34,9 @@ def for_viewers(value: object, key: str = "") -> object:
             return _OUTPUT.sub(rf"\1: {HIDDEN}", value)
         case list():
             return [for_viewers(each) for each in value]
-        case {"foreignKind": str(), "spec": dict(), "health": dict()}:
+        case {"foreignKind": str(), "spec": dict(), "health": dict()} if isinstance(value, dict):
             return for_a_viewer(value)
-        case {"image": str(), "env": dict(), "secretEnv": dict()}:
+        case {"image": str(), "env": dict(), "secretEnv": dict()} if isinstance(value, dict):
             return workloads.concealed(value)
         case {"files": dict(files), **rest} if key == "config":
             return {**rest, "files": dict.fromkeys(files, HIDDEN)}

@@ -19,8 +19,10 @@ from platform_api.web.params import check_address, check_match
 from platform_api.web.problems import Problem
 from platform_core.db.engine import DATABASE_DOWN
 from platform_core.db.mirror import Category, Mirrored
+from platform_core.kube.client import KubeClient
 from platform_core.kube.errors import Conflict, Forbidden, KubeError, NotFound
-from platform_core.kube.kinds import Json
+from platform_core.kube.kinds import NAMESPACE, Json
+from platform_core.resources import names
 from platform_core.resources.base import fingerprint
 from platform_core.resources.foreign import FOREIGN_KIND, TO_API, ForeignKindState
 from platform_core.resources.foreign_objects import HIDDEN, LAST_APPLIED, body_of, concealed
@@ -51,6 +53,8 @@ class Writer:
         title, status = known.metadata.name, known.status
         if known.spec.admins_only and not caller.admin:
             raise Problem(403, f"only an admin of the platform may write a {known.spec.resource.qualified}")
+        if not caller.admin and known.spec.resource.group != names.GROUP:
+            await _require_confinement(services.kube(known.site), place)
         # Without the mirror, a write would make an object that nobody can see.
         if status.state not in (ForeignKindState.MIRRORED, ForeignKindState.FAILING):
             raise Problem(409, f"the foreign kind {title} is {status.state}: {status.message}")
@@ -120,7 +124,7 @@ class Writer:
                 raise Problem.of_field(field, f"the body says {sent}, and the foreign kind {title} says {ours}")
         for field in (*_hidden("spec", body.spec), *_hidden("metadata.annotations", given.annotations)):
             raise Problem.of_field(field, f"{HIDDEN} stands for what a viewer may not read; read it as an operator")
-        metadata = dict(live["metadata"]) if live else {"name": self._name, "namespace": self._place.project}
+        metadata: Json = dict(live["metadata"]) if live else {"name": self._name, "namespace": self._place.project}
         if given.labels is not None:
             metadata["labels"] = given.labels
         if given.annotations is not None:
@@ -167,6 +171,15 @@ class Writer:
             if 400 <= error.status < 500 and (error.status == 422 or "denied" in error.message):
                 raise Problem.of_field("spec", error.message) from None
             raise
+
+
+async def _require_confinement(kube: KubeClient, place: Place) -> None:
+    """Many a spec holds a pod template. Only Pod Security then keeps its writer from being root on a node."""
+    namespace = await kube.get(NAMESPACE, None, place.project)
+    if namespace["metadata"].get("labels", {}).get(names.POD_SECURITY) not in ("restricted", "baseline"):
+        kind = place.registration.spec.resource.qualified
+        cause = f"project {place.project} enforces neither the restricted nor the baseline Pod Security level"
+        raise Problem(403, f"{cause}, so only an admin of the platform may write a {kind} there")
 
 
 def _chosen(obj: Json) -> Json:

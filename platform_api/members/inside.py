@@ -76,12 +76,15 @@ async def get_logs(
     return LogResponse(log, while_operator(services, caller, project))
 
 
-@router.websocket("/terminal")
+async def _may_enter(caller: Operator, found: FoundCluster, services: Services) -> None:
+    await privileges.require_admin_if_privileged(services, caller, found.row, "open a terminal")
+
+
+@router.websocket("/terminal", dependencies=[Depends(_may_enter)])
 async def terminal(
     caller: Operator, socket: WebSocket, found: FoundCluster, member: str, container: ContainerName, services: Services
 ) -> None:
     row = found.row
-    await privileges.require_admin_if_privileged(services, caller, row, "open a terminal")
     await record(services, caller, Deed.OPEN_TERMINAL, row.project, row.body, member=member, container=container)
     await serve_terminal(services, caller, socket, row, member, container)
 

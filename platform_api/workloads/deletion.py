@@ -9,6 +9,7 @@ from platform_api.plans.schemas import Plan
 from platform_api.services import Services, going
 from platform_api.web.params import DryRun, IfMatch, check_match
 from platform_api.workloads.family import Family, is_deleting, live_family, missing
+from platform_api.workloads.files import WorkloadFiles
 from platform_api.workloads.lookup import WORKLOAD, FoundWorkload
 from platform_api.workloads.routes import writer_for
 from platform_api.workloads.schemas import DeletionPlan, Propagation, WorkloadPhase, WorkloadView
@@ -46,7 +47,8 @@ async def delete_workload(
     if not is_deleting(family.main):
         check_match(if_match, family.etag, writer.name)
     if dry_run:
-        return _plan(family, await files_secrets(writer.kube, family.main), propagation)
+        files = await WorkloadFiles.open(services, writer.site, family)
+        return _plan(family, await files_secrets(writer.kube, family.main), propagation, saved=bool(files.heads))
     if not is_deleting(family.main):
         await writer.record(Deed.DELETE_WORKLOAD, [], kind=family.kind, propagation=propagation)
         kind, uid = workload.BY_NAME[family.kind], family.main["metadata"]["uid"]
@@ -57,7 +59,7 @@ async def delete_workload(
     return view.model_copy(update={"status": deleting, "files_pending": False})
 
 
-def _plan(family: Family, secrets: list[Json], propagation: Propagation) -> DeletionPlan:
+def _plan(family: Family, secrets: list[Json], propagation: Propagation, *, saved: bool) -> DeletionPlan:
     tree = tree_of(family.main, [*family.parts, *secrets], 0)
     goes, stays, warnings = tree.root, tree.unowned, []
     if propagation is Propagation.ORPHAN and goes.children:
@@ -65,5 +67,7 @@ def _plan(family: Family, secrets: list[Json], propagation: Propagation) -> Dele
         warnings.append("what it owns runs on as leftovers, and counts against the quota")
     if any(each.kind == PVC.kind for each in stays):
         warnings.append("its volumes stay, until they are deleted on purpose")
+    if saved:
+        warnings.append("its saved files go with it, in all their versions; download them first if they are needed")
     plan = Plan.of_field("workload", family.name, None, *warnings)
     return DeletionPlan(**dict(plan), goes=[goes], stays=stays)

@@ -75,7 +75,7 @@ def _left(parts: list[Json], mains: list[Json]) -> list[Json]:
         if (main := living.get(label(part, workload.ID))) is None:
             return False
         if part["kind"] != kinds.PVC.kind:
-            return part["kind"] == kinds.SECRET.kind  # An adopted template may name it.
+            return bool(part["kind"] == kinds.SECRET.kind)  # An adopted template may name it.
         claims = [
             f"{each['metadata']['name']}-{name_of(main)}" for each in main["spec"].get("volumeClaimTemplates", ())
         ]

@@ -204,6 +204,8 @@ async def _new(writer: Writer, body: WorkloadBody) -> Draft:
     main = manifests.blank(body.kind, project, name, label(left[0], workload.ID) if left else new_id())
     await naming.refuse_if_claims_are_anothers(kube, main, body.spec.volumes or {})
     warnings = [f"it takes up what an earlier {name} has left: {told}"] if left else []
+    if left and left[0]["kind"] == kinds.PVC.kind:
+        warnings.append("volumes that exist keep their size and class; `volumes` shapes only new ones")
     return Draft(main, None, body.spec, body.metadata.labels or {}, Pods(body.spec.pod), warnings=warnings)
 
 

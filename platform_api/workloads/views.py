@@ -60,7 +60,7 @@ async def views_of(connection: AsyncConnection, rows: Sequence[Mirrored]) -> lis
 def revision_views(family: Family) -> list[WorkloadRevision]:
     """Newest first."""
     numbers = [family.revision_of(pod) for pod in family.living_pods(manifests.STABLE)]
-    views = []
+    views: list[WorkloadRevision] = []
     for number, record in sorted(family.revisions.items(), reverse=True):
         pods = manifests.pods_of(record)
         views.append(

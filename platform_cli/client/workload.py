@@ -134,7 +134,7 @@ def release(
             raise Failure(Code.REFUSED, "Somebody else has ended the release.")
         if seen and now["release"]["phase"] == "Failed":
             raise Failure(Code.FAILED, f"The release has failed: {now['release']['message']}. Mend it, or abort it.")
-        return seen and now["release"]["phase"] != "Starting"
+        return bool(seen and now["release"]["phase"] != "Starting")
 
     with connect(project) as api:
         written = now = _as_planned(api, workload, "PUT", "/release", body, "Start this release?", yes)

@@ -167,6 +167,18 @@ def test_a_namespace_is_mirrored_only_while_it_is_a_project(sandbox, admin, home
     assert "DeleteForeignObject" not in admin.get("/audit", params={"project": namespace}).text
 
 
+def test_where_pods_are_not_confined_only_a_platform_admin_writes(sandbox, admin, person, project, kind):
+    operator, path = person("admin", project), f"/projects/{project}/foreign/{kind.name}/a"
+    ok(operator.put(path, json={"spec": {"size": 1}}), 201)
+    for label in (f"{names.POD_SECURITY}=privileged", f"{names.POD_SECURITY}-"):
+        sandbox.kubectl("label", "namespace", project, label, "--overwrite")
+        for method in ("PUT", "PATCH", "DELETE"):
+            problem(operator.request(method, path, json={"spec": {"size": 2}}), 403, says="Pod Security")
+        ok(admin.patch(path, json={"spec": {"size": 2}}))
+    sandbox.kubectl("label", "namespace", project, f"{names.POD_SECURITY}=baseline")
+    ok(operator.delete(path))
+
+
 @pytest.mark.slow
 def test_a_registration_says_what_it_lacks_and_works_once_that_is_there(sandbox, admin, home):
     with Widgets(sandbox) as late:

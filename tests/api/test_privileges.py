@@ -1,10 +1,12 @@
 """An engine whose pods are root on their nodes is for platform admins, in projects that are marked for it."""
 
 import pytest
+from websockets.exceptions import InvalidStatus
 
-from tests.api.harness import Cluster, ok, problem
+from tests.api.harness import Cluster, ok, problem, socket
 from tests.support.clusters import Subject
 from tests.support.waiting import eventually
+from tests.support.workloads import NOWHERE, Workload
 
 NEW = {"kind": "CephCluster", "spec": {"paused": True}}
 
@@ -42,6 +44,32 @@ def test_a_projects_own_admin_can_be_on_call_for_one_but_decides_nothing_that_it
     problem(theirs("POST", "/rollouts", json={}), 403)
     problem(theirs("DELETE"), 403)
     ok(theirs.patch(pausedSteps=["Rollout"], members={"store-mon-0": {"state": "Stopped"}}))
+
+
+def test_a_terminal_on_one_is_for_platform_admins_only(sandbox, admin, privileged, person):
+    """These clusters have no pods, so whoever gets past the guard is told that."""
+    theirs = person("admin", privileged)
+    store, cache = Cluster(admin, privileged).create(NEW["kind"], **NEW["spec"]), Cluster(admin, privileged)
+
+    def refusal(cluster, **options):
+        path = f"{cluster.path}/members/{cluster.name}-mon-0/terminal"
+        with pytest.raises(InvalidStatus) as refused, socket(sandbox, path, **options):
+            pass
+        return refused.value.response
+
+    refused = refusal(store, additional_headers=theirs.bearer)
+    assert (refused.status_code, b"only an admin of the platform may open a terminal" in refused.body) == (403, True)
+    assert refusal(store).status_code in (404, 409)
+    assert refusal(cache.create(paused=True), additional_headers=theirs.bearer).status_code == 404
+
+
+def test_a_workloads_pod_passes_the_restricted_level_in_a_privileged_project_too(sandbox, admin, privileged, home):
+    volumes = {"d": {"path": "/d", "storage": "1Gi", "storageClass": "absent"}}
+    workload = Workload(admin, privileged).create("StatefulSet", volumes=volumes, body={"files": {"a": ""}}, **NOWHERE)
+    (listed,) = eventually(lambda: workload.items("/pods"))
+    pod = sandbox.get("pod", listed["name"], f"--namespace={privileged}") | {"metadata": {"name": "copy"}}
+    sandbox.kubectl("create", "--dry-run=server", f"--namespace={home}", "--filename=-", stdin=pod)
+    assert pod["spec"]["automountServiceAccountToken"] is False
 
 
 def test_a_project_stays_privileged_until_it_is_told_otherwise_and_holds_no_such_cluster(admin, privileged):

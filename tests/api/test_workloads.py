@@ -239,6 +239,7 @@ def test_a_deletion_takes_exactly_what_its_preview_names(sandbox, home, workload
 
     assert sorted(flat(plan["goes"])) == sorted(flat([tree["root"]])) == labelled()
     assert [kind for kind, _ in flat(plan["goes"])] == ["Deployment", "ReplicaSet", "Pod", "Secret", "Service"]
+    assert "saved files go with it" in str(plan["warnings"])
     assert ok(workload("DELETE", params={"propagation": propagation}))["status"]["phase"] == "Deleting"
     eventually(lambda: not labelled())
 
@@ -259,6 +260,7 @@ def test_orphans_and_volumes_stay_until_they_are_adopted_or_deleted(admin, proje
     assert sorted(flat(ok(admin.get(leftovers))["items"])) == sorted(stays)
     problem(admin.delete(f"{leftovers}/{'/'.join(claim)}"), 409, says="the pod db-0 uses")
     problem(workload.put("StatefulSet", **spec), 409, "adopt", "workload-d-db-0")
+    assert "keep their size" in ok(workload.put("StatefulSet", params=DRY, body={"adopt": True}, **spec))["warnings"][1]
     ok(workload.put("StatefulSet", body={"adopt": True}, **spec), 201)
     eventually(lambda: ok(admin.get(leftovers))["items"] == [])
     assert [each["uid"] for each in workload.items("/pods")] == [pod["uid"]]
