@@ -44,9 +44,14 @@ class Manager:
 
 
 def owner(managers: list[Manager], path: Path) -> str:
-    """Whoever changes a value takes it from all others, so the owner of a changed field is who changed it."""
-    found = max(managers, key=lambda each: (each.claim(path), each.time), default=None)
-    return found.name if found and found.claim(path) else UNKNOWN
+    """Whoever changes a value takes it from all others, so the owner of a changed field is who changed it.
+
+    Several can own parts of a list. Then it is the last to write, which within one second cannot be told.
+    """
+    ranks = [(each.claim(path), each.time) for each in managers]
+    best = max(ranks, default=(0, ""))
+    found = {each.name for each, rank in zip(managers, ranks, strict=True) if rank == best}
+    return found.pop() if best[0] and len(found) == 1 else UNKNOWN
 
 
 def creator(managers: list[Manager]) -> str:

@@ -180,11 +180,11 @@ def deletion(state: State) -> list[Found]:
         return [Found(UNKNOWN, Deed.DELETE_BACKUP, unless=[asked, with_project])]
     # Kubernetes itself deletes a Job that has a time to live.
     if state.category == Category.WORKLOAD and "ttlSecondsAfterFinished" not in state.chosen["spec"]:
-        asked = Excuse({"action": Deed.DELETE_WORKLOAD, "detail": {"workload": state.name}}, state.created)
+        asked = Excuse({"action": Deed.DELETE_WORKLOAD, "detail": {"uid": state.uid}}, state.created)
         return [Found(UNKNOWN, Deed.DELETE_WORKLOAD, unless=[asked, with_project])]
     if deed := foreign_deeds.DELETIONS.get(state.category):
-        about = foreign_deeds.about(state.category, state.kind, state.name)
-        return [Found(UNKNOWN, deed, unless=[Excuse({"action": deed, "detail": about}, state.created), with_project])]
+        asked = Excuse({"action": deed, "detail": {"uid": state.uid}}, state.created)
+        return [Found(UNKNOWN, deed, unless=[asked, with_project])]
     return []
 
 

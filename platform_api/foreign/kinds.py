@@ -123,8 +123,9 @@ async def delete_foreign_kind(
             "foreignKind", name, None, "its objects stay in Kubernetes, and Moorage no longer shows them"
         )
     view = await _as_mirrored(services, site, live)
-    await record(services, caller, Deed.DELETE_FOREIGN_KIND, None, foreignKind=name, site=site)
-    await kube.delete(FOREIGN_KIND, None, name, uid=live["metadata"]["uid"])
+    uid = live["metadata"]["uid"]
+    await record(services, caller, Deed.DELETE_FOREIGN_KIND, None, foreignKind=name, site=site, uid=uid)
+    await kube.delete(FOREIGN_KIND, None, name, uid=uid)
     await services.until_row(Category.FOREIGN_KIND, live, lambda row: row is None)
     return view
 

@@ -78,7 +78,7 @@ class Writer:
                 raise self._place.missing(self._name)
             check_match(if_match, etag(live), self._name)
             if not dry_run:
-                await self._record(Deed.DELETE_FOREIGN_OBJECT, [])
+                await self._record(Deed.DELETE_FOREIGN_OBJECT, [], uid=live["metadata"]["uid"])
             await self._kube.delete(served, project, self._name, uid=live["metadata"]["uid"], dry_run=dry_run)
         if dry_run:
             warning = "its own operator decides what becomes of its pods and its data, and Moorage keeps no copy"
@@ -132,14 +132,14 @@ class Writer:
             metadata["annotations"] = given.annotations | unseen
         return (live or {}) | {"metadata": metadata, "spec": body.spec}
 
-    async def _record(self, deed: Deed, changes: list[FieldChange]) -> None:
+    async def _record(self, deed: Deed, changes: list[FieldChange], **detail: str) -> None:
         told = [
             each
             if each.field.startswith("metadata.labels.")
             else FieldChange(field=each.field, before=concealed(each.before), after=concealed(each.after))
             for each in changes
         ]
-        about = {"kind": self._resource.qualified, "object": self._name}
+        about = {"kind": self._resource.qualified, "object": self._name, **detail}
         await record(self._services, self._caller, deed, self._place.project, None, told, **about)
 
     async def _view(self, obj: Json) -> ForeignObjectView:

@@ -50,8 +50,8 @@ async def delete_workload(
         files = await WorkloadFiles.open(services, writer.site, family)
         return _plan(family, await files_secrets(writer.kube, family.main), propagation, saved=bool(files.heads))
     if not is_deleting(family.main):
-        await writer.record(Deed.DELETE_WORKLOAD, [], kind=family.kind, propagation=propagation)
         kind, uid = workload.BY_NAME[family.kind], family.main["metadata"]["uid"]
+        await writer.record(Deed.DELETE_WORKLOAD, [], kind=family.kind, propagation=propagation, uid=uid)
         await writer.kube.delete(kind, writer.project, writer.name, uid=uid, propagation=_POLICIES[propagation])
         await services.until_row(Category.WORKLOAD, family.main, going)
     view = workload_view(writer.site, family, {}, stale=False)

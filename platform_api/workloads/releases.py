@@ -4,6 +4,7 @@ A release is its second Deployment, whose annotations say how far people have ta
 at a time, in an order in which every state between two writes serves, and from which the same request goes on.
 """
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
@@ -27,6 +28,7 @@ from platform_api.workloads.schemas import PromoteBody, ReleaseBody, ReleasePhas
 from platform_api.workloads.spec import PodFields
 from platform_api.workloads.status import Step, release_of, step_of
 from platform_api.workloads.writer import Draft, Writer, in_our_words
+from platform_core.kube.errors import Conflict, NotFound
 from platform_core.kube.kinds import Json
 from platform_core.resources import workload
 from platform_core.resources.base import fingerprint
@@ -116,9 +118,9 @@ async def _start(writer: Writer, body: ReleaseBody) -> Family | Plan:
         raise Problem(409, f"there is a Deployment {name_of(wanted)} that is no release of {family.name}; delete it")
     if fields.ports:
         await following.refuse_if_service_is_anothers(writer.kube, family.main, name_of(wanted))
-    send = writer.kube.replace if live else writer.kube.create
+    send = partial(_replace, writer) if live else partial(writer.kube.create, DEPLOYMENT)
     with in_our_words():
-        after = await send(DEPLOYMENT, wanted, dry_run=True)
+        after = await send(wanted, dry_run=True)
 
     changed = not live or (manifests.pods_of(live).meaning, live["spec"]["replicas"]) != (pods.meaning, replicas)
     changes = [
@@ -139,7 +141,7 @@ async def _start(writer: Writer, body: ReleaseBody) -> Family | Plan:
     async with ask.granted():
         if pods.secret:
             await secrets.freeze(writer.kube, family.main, pods.secret, draft.contents)
-        await send(DEPLOYMENT, wanted)
+        await send(wanted)
     await settle(writer.services)
     return await writer.finish(family.main)
 
@@ -246,9 +248,15 @@ async def _mark(writer: Writer, candidate: Json, step: Step) -> None:
     """With the version that was read, so that of a promotion and an abort that race, one finds the other."""
     if step_of(candidate) is not step:
         annotations = candidate["metadata"].get("annotations", {}) | {workload.STEP: step.value}
-        await writer.kube.replace(
-            DEPLOYMENT, candidate | {"metadata": candidate["metadata"] | {"annotations": annotations}}
-        )
+        await _replace(writer, candidate | {"metadata": candidate["metadata"] | {"annotations": annotations}})
+
+
+async def _replace(writer: Writer, candidate: Json, *, dry_run: bool = False) -> Json:
+    """That somebody has ended the release meanwhile is a conflict like any other: the request reads again."""
+    try:
+        return await writer.kube.replace(DEPLOYMENT, candidate, dry_run=dry_run)
+    except NotFound as error:
+        raise Conflict(409, "Conflict", error.message) from None
 
 
 async def _mark_afresh(writer: Writer, candidate: Json) -> None:

@@ -212,7 +212,7 @@ def test_what_kubectl_does_to_it_is_shown_and_audited_and_not_passed_on(sandbox,
     ok(workload.patch(env=None, minReadySeconds=None))
     at = (f"deployment/{workload.name}", f"--namespace={home}")
     sandbox.kubectl("set", "serviceaccount", *at, "cache-members")
-    sandbox.kubectl("set", "env", *at, "B=hunter2")
+    sandbox.kubectl("set", "env", *at, "B=hunter2", "--field-manager=script")
     eventually(lambda: workload.read()["spec"]["env"] == {"B": "hunter2"})
     assert ok(workload.patch(args=["a"]))["spec"]["env"] == {"B": "hunter2"}
     assert sandbox.get(*at)["spec"]["template"]["spec"]["serviceAccountName"] == "default"
@@ -220,7 +220,8 @@ def test_what_kubectl_does_to_it_is_shown_and_audited_and_not_passed_on(sandbox,
 
     trail = eventually(lambda: (found := deeds(admin, workload))[-1]["action"] == "DeleteWorkload" and found)
     assert [(each["actor"], each["action"]) for each in trail if each["source"] == "Kubernetes"] == [
-        *[("kubectl-set", "ChangeWorkload")] * 2,
+        ("kubectl-set", "ChangeWorkload"),
+        ("script", "ChangeWorkload"),
         ("", "DeleteWorkload"),
     ]
     assert "hunter2" not in str(trail)
