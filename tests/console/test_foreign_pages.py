@@ -6,10 +6,25 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
+from platform_sandbox.images import BUSYBOX
 from tests.api.harness import Cluster, ok
 from tests.console.browser import SLOW
-from tests.sandbox.conftest import Pods
 from tests.support.foreign import Widgets, widgets
+
+
+def _pod(name, widget):
+    restricted = {
+        "runAsUser": 1000,
+        "runAsNonRoot": True,
+        "allowPrivilegeEscalation": False,
+        "capabilities": {"drop": ["ALL"]},
+        "seccompProfile": {"type": "RuntimeDefault"},
+    }
+    command = ["sh", "-c", "echo at work; sleep 1d"]
+    container = {"name": "main", "image": BUSYBOX, "command": command, "securityContext": restricted}
+    metadata = {"name": name, "labels": {"example.com/widget": widget}}
+    spec = {"containers": [container], "terminationGracePeriodSeconds": 0}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
 
 
 @pytest.mark.slow
@@ -105,9 +120,7 @@ def test_a_cluster_links_to_the_objects_of_its_engines_kinds_and_they_to_their_p
                     f"/projects/{project}/foreign/{kind.name}/{name}", json={"spec": {"size": 1, "cluster": home}}
                 )
             )
-        pods = Pods(sandbox, project)
-        pods.create("mine-0", "echo at work; sleep 1d")
-        sandbox.kubectl("label", "pod", "mine-0", "example.com/widget=mine", f"--namespace={project}")
+        sandbox.apply(_pod("mine-0", "mine"), namespace=project)
 
         console.sign_in(cluster.path)
         expect(console.panel("Custom resources").get_by_role("link")).to_have_text(["mine", "Manage"])

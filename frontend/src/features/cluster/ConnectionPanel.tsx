@@ -76,9 +76,11 @@ export function ConnectionPanel() {
           >
             {t('rotate')}
           </Button>
-          <Button size="small" loading={reveal.isPending} onClick={() => (shown ? reveal.reset() : reveal.mutate())}>
-            {t(shown ? 'connection.hide' : 'connection.reveal')}
-          </Button>
+          {governs && (
+            <Button size="small" loading={reveal.isPending} onClick={() => (shown ? reveal.reset() : reveal.mutate())}>
+              {t(shown ? 'connection.hide' : 'connection.reveal')}
+            </Button>
+          )}
         </ForOperators>
       }
     >

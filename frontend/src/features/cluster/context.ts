@@ -6,9 +6,9 @@ export interface Subject {
   engine: Engine;
   /** What is known of the cluster may no longer be true. */
   stale: boolean;
-  /** The person may change it, and read its files, logs and credentials. */
+  /** The person may change it, and read its files and logs. */
   operates: boolean;
-  /** The person may also change what its pods run, and enter them. For a privileged engine that takes a platform admin. */
+  /** The person may also change what its pods run, enter them, and see its login. A privileged engine keeps that for platform admins. */
   governs: boolean;
 }
 

@@ -56,7 +56,7 @@ export function FilePane({ file }: { file: FileView }) {
           icon={<DeleteOutlined />}
           aria-label={t('config.delete')}
           title={t('config.delete')}
-          disabled={file.source !== 'Saved' || !file.digest}
+          disabled={file.readOnly || file.source !== 'Saved' || !file.digest}
           onClick={() => setDeleting(file)}
         />
       </div>

@@ -31,7 +31,12 @@ export function FileSpace({ owner }: { owner: FileOwner }) {
 }
 
 function Listed() {
-  return <Loaded query={useFiles()}>{(files) => <Workspace saved={files} />}</Loaded>;
+  const { locked } = useFileOwner();
+  return (
+    <Loaded query={useFiles()}>
+      {(files) => <Workspace saved={locked ? files.map((file) => ({ ...file, readOnly: true })) : files} />}
+    </Loaded>
+  );
 }
 
 /** A file that so far exists only as a draft. */
@@ -66,14 +71,14 @@ function Workspace({ saved }: { saved: FileView[] }) {
   const files = [...saved, ...onlyDrafts.map(unsaved)].sort((a, b) => a.path.localeCompare(b.path));
   const open =
     files.find((file) => file.path === path) ?? files.find((file) => owner.defaults.includes(file.path)) ?? files[0];
-  const inline = saved.some((file) => file.readOnly);
+  const locked = owner.locked ?? (saved.some((file) => file.readOnly) ? t('config.inline') : undefined);
 
   function take(chosen: File[] | 'folder') {
     if (chosen === 'folder') void message.warning(t('archive.notFolder'));
     else if (chosen.length === 1 && chosen.every(isArchive)) setArchive(chosen[0]);
     else setUploads(chosen);
   }
-  const hovering = useDrop(!inline && !adding && !archive && uploads.length === 0, take);
+  const hovering = useDrop(!locked && !adding && !archive && uploads.length === 0, take);
   const downloading = useMutation({
     mutationFn: async () => download(`${owner.at.name}-config.zip`, await fetchArchive(owner)),
     onError: (error) => void message.error(error.message),
@@ -81,7 +86,7 @@ function Workspace({ saved }: { saved: FileView[] }) {
 
   return (
     <>
-      {inline && <Alert showIcon type="info" title={t('config.inline')} />}
+      {locked && <Alert showIcon type="info" title={locked} />}
       <div className="panel fill workspace">
         <section className="file-list" aria-label={t('config.files')}>
           <div className="bar">
@@ -89,7 +94,7 @@ function Workspace({ saved }: { saved: FileView[] }) {
             <Button
               type="text"
               size="small"
-              disabled={inline}
+              disabled={Boolean(locked)}
               icon={<PlusOutlined />}
               aria-label={t('config.add')}
               title={t('config.add')}
@@ -98,7 +103,7 @@ function Workspace({ saved }: { saved: FileView[] }) {
             <Button
               type="text"
               size="small"
-              disabled={inline}
+              disabled={Boolean(locked)}
               icon={<UploadOutlined />}
               aria-label={t('config.uploadAny')}
               title={t('config.uploadAny')}
@@ -125,7 +130,7 @@ function Workspace({ saved }: { saved: FileView[] }) {
             />
           </div>
           <FileTree files={files} open={open} onOpen={setPath} />
-          {!inline && <p className="drop-hint muted">{t('archive.hint')}</p>}
+          {!locked && <p className="drop-hint muted">{t('archive.hint')}</p>}
         </section>
         {open ? <FilePane key={open.path} file={open} /> : <Blank title={t('config.none')} />}
         {hovering && <div className="drop-zone">{t('archive.drop')}</div>}

@@ -12,6 +12,8 @@ export interface FileOwner {
   running: Record<string, string> | undefined;
   /** The paths for which the engine has a default. */
   defaults: string[];
+  /** Why the person can only read them, if so. */
+  locked?: string;
 }
 
 export const FileOwnerContext = createContext<FileOwner | null>(null);

@@ -2,6 +2,10 @@
 export const texts = {
   'config.files': ['Files', '文件'],
   'config.none': ['There are no files', '没有文件'],
+  'config.privileged': [
+    'This engine runs privileged pods, so only a platform admin may change its files.',
+    '此引擎运行特权 Pod，因此只有平台管理员可以修改其文件。',
+  ],
   'config.inline': [
     'These files are given inline, in spec.config.files, so they are read-only here. Change them with kubectl or Helm.',
     '这些文件通过 spec.config.files 内联提供，在此处为只读。请使用 kubectl 或 Helm 修改。',

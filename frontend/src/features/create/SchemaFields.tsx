@@ -162,7 +162,12 @@ function Leaf({ schema, label, required, path, value, error, onChange, lines }: 
   // A list's control also shows what is wrong with its items.
   const errors = causesOf(error).flatMap((cause) => (isWithin(cause.field, path) ? [{ ...cause, field: path }] : []));
   const fields = { values: {}, set: onChange, error: new ApiError({ status: 422, detail: '', errors }) };
-  const common = control({ fields, path, label, placeholder: t(required ? 'required' : 'schema.default') });
+  const common = control({
+    fields,
+    path,
+    label,
+    placeholder: schema.placeholder ?? t(required ? 'required' : 'schema.default'),
+  });
   const numeric = schema.type === 'integer' || schema.type === 'number';
   const { minimum, maximum, items } = schema;
   const limit = minimum === undefined ? maximum !== undefined && 'atMost' : maximum === undefined ? 'atLeast' : 'range';

@@ -4,6 +4,8 @@ export interface Schema {
   type?: string;
   title?: string;
   description?: string;
+  /** What an unset field means, where the console knows it. */
+  placeholder?: string;
   enum?: (string | number)[];
   minimum?: number;
   maximum?: number;

@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
+import { useProjects } from '@/api/catalog';
 import { useSubject } from '@/features/cluster/context';
+import { useRights } from '@/features/session/me';
 import { Facts, Panel } from '@/ui/Page';
 import './foreign.css';
 import type { ForeignKind } from './kinds';
-import { listAddress, objectAddress, objectsQuery } from './objects';
+import { listAddress, mayWrite, objectAddress, objectsQuery } from './objects';
 import { Health } from './signs';
 
 const AT_ONCE = 8;
@@ -22,9 +24,12 @@ export function ClusterResources({ kinds }: { kinds: ForeignKind[] }) {
 
 function OfKind({ kind }: { kind: ForeignKind }) {
   const { t } = useTranslation();
-  const { cluster, operates } = useSubject();
+  const { cluster } = useSubject();
+  const rights = useRights();
   const { namespace: project, name } = cluster.metadata;
   const { data, error } = useQuery(objectsQuery(kind.metadata.name, project));
+  const home = useProjects().data?.find((each) => each.name === project);
+  const verb = t(home && mayWrite(rights, kind, home) ? 'foreign.manage' : 'foreign.list');
   const own = data?.filter(({ spec }) => spec.cluster === name) ?? [];
   return (
     <div className="row resources">
@@ -38,10 +43,10 @@ function OfKind({ kind }: { kind: ForeignKind }) {
       {data && own.length === 0 && <span className="muted">{t('foreign.noneHere')}</span>}
       <span className="grow" />
       <Link
-        aria-label={`${t(operates ? 'foreign.manage' : 'foreign.list')}: ${kind.spec.title}`}
+        aria-label={`${verb}: ${kind.spec.title}`}
         to={listAddress({ kind: kind.metadata.name, project, cluster: name })}
       >
-        {t(operates ? 'foreign.manage' : 'foreign.list')}
+        {verb}
       </Link>
     </div>
   );

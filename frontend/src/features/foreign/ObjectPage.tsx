@@ -3,7 +3,7 @@ import { Button } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link, useParams } from 'react-router';
-import { useFleet } from '@/api/catalog';
+import { useFleet, useProjects } from '@/api/catalog';
 import { api, body } from '@/api/client';
 import type { Schemas } from '@/api/models';
 import { Editor } from '@/editor/Editor';
@@ -53,6 +53,7 @@ function Found({ object }: { object: ForeignObject }) {
   const { foreignKind, metadata, health, site } = object;
   const project = metadata.namespace;
   const kind = useForeignKinds().data?.find((each) => each.site === site && each.metadata.name === foreignKind);
+  const home = useProjects().data?.find(({ name }) => name === project);
   const cluster = useFleet().data?.clusters.find(
     (each) => each.metadata.namespace === project && each.metadata.name === object.spec.cluster,
   )?.metadata.name;
@@ -80,7 +81,7 @@ function Found({ object }: { object: ForeignObject }) {
       }
       beside={kind && <Health object={object} kind={kind} />}
       summary={[`${object.kind} (${object.apiVersion})`, sentence(health.message)].filter(Boolean).join(' · ')}
-      actions={kind && (mayWrite(rights, kind, project) ? actions : <Chip>{t('cluster.viewOnly')}</Chip>)}
+      actions={kind && home && (mayWrite(rights, kind, home) ? actions : <Chip>{t('cluster.viewOnly')}</Chip>)}
     >
       {kind && <KindTrouble kind={kind} />}
       <Panel title={t('cluster.about')}>

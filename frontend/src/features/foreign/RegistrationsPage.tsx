@@ -5,6 +5,7 @@ import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
 import { useSites } from '@/api/catalog';
 import { api, body } from '@/api/client';
+import { keys } from '@/api/keys';
 import type { Schemas } from '@/api/models';
 import { ChangeView } from '@/features/plans/ChangeView';
 import { PlanDialog } from '@/features/plans/PlanDialog';
@@ -61,7 +62,7 @@ export function RegistrationsPage() {
                 {
                   title: t('name'),
                   render: (_, kind) => (
-                    <div className="row">
+                    <div className="row unbroken">
                       <Link className="strong-link nowrap" to={listAddress({ kind: kind.metadata.name })}>
                         {kind.metadata.name}
                       </Link>
@@ -159,7 +160,6 @@ interface Props {
 const paramsOf = (kind: ForeignKind, dryRun: boolean) => ({
   path: { name: kind.metadata.name },
   query: { dryRun, site: kind.site },
-  header: ifMatch(kind),
 });
 
 function Editing({ kind, onClose }: Props) {
@@ -170,8 +170,11 @@ function Editing({ kind, onClose }: Props) {
     <YamlDialog
       title={t('spec.title', { name })}
       confirm={t('change.apply')}
+      outdates={keys.foreignKinds}
       start={{ ...HEAD, metadata: { name }, spec: { ...pruned(rest), example } }}
-      send={(manifest, { dryRun }) => body(api.PUT(KIND, { params: paramsOf(kind, dryRun), body: manifest as Body }))}
+      send={(manifest, { dryRun }) =>
+        body(api.PUT(KIND, { params: { ...paramsOf(kind, dryRun), header: ifMatch(kind) }, body: manifest as Body }))
+      }
       onClose={onClose}
     />
   );

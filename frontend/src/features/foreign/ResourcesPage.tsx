@@ -84,9 +84,9 @@ function Objects({ kind, bySite }: { kind: ForeignKind; bySite: ForeignKind[] })
   const objects = useQuery(objectsQuery(kind.metadata.name, project));
   const at = (site: string) => bySite.find((each) => each.site === site);
   const open = (useProjects().data ?? [])
-    .filter(({ name, site, deleting }) => {
-      const there = at(site);
-      return there && isMirrored(there) && !deleting && mayWrite(rights, there, name);
+    .filter((each) => {
+      const there = at(each.site);
+      return there && isMirrored(there) && !each.deleting && mayWrite(rights, there, each);
     })
     .map(({ name }) => name);
 

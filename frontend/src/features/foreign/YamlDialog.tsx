@@ -1,3 +1,4 @@
+import { useQueryClient, type QueryKey } from '@tanstack/react-query';
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { SideBySide } from '@/editor/SideBySide';
@@ -20,13 +21,16 @@ interface Props extends Pick<ComponentProps<typeof PlanDialog>, 'title' | 'confi
   context?: string;
   /** What the manifest still lacks, if it cannot be sent yet. */
   lacking?: (manifest: Values) => string | undefined;
+  /** Read again before the dialog closes: the next one must not open on the generation that was just replaced. */
+  outdates?: QueryKey;
   send: (manifest: Values, terms: Terms) => Promise<object>;
   onDone?: (manifest: Values) => void;
 }
 
 /** A whole manifest as text, over the API's dry run of it. */
-export function YamlDialog({ start, creates, above, context, lacking, send, onDone, ...dialog }: Props) {
+export function YamlDialog({ start, creates, above, context, lacking, outdates, send, onDone, ...dialog }: Props) {
   const { t } = useTranslation();
+  const cache = useQueryClient();
   const [opened] = useState(start);
   const [manifest, setManifest] = useState(opened);
   const [broken, setBroken] = useState(false);
@@ -56,7 +60,11 @@ export function YamlDialog({ start, creates, above, context, lacking, send, onDo
           </>
         );
       }}
-      send={(terms) => send(manifest, terms)}
+      send={async (terms) => {
+        const answer = await send(manifest, terms);
+        if (outdates && !terms.dryRun) await cache.invalidateQueries({ queryKey: outdates });
+        return answer;
+      }}
       show={(plan) => (
         <>
           <ChangeView plan={plan} creates={creates} />

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { useNavigate } from 'react-router';
 import { api, body } from '@/api/client';
+import { keys } from '@/api/keys';
 import type { Schemas } from '@/api/models';
 import { NAME, PROJECT } from '@/features/create/draft';
 import { ChangeView } from '@/features/plans/ChangeView';
@@ -90,6 +91,7 @@ export function EditDialog({ object, onClose }: Props) {
     <YamlDialog
       title={t('spec.title', { name })}
       confirm={t('change.apply')}
+      outdates={keys.foreign(opened.foreignKind)}
       start={{ apiVersion, kind, metadata: { ...pruned({ name, namespace }), labels }, spec }}
       send={(manifest, { dryRun }) => {
         const params = { path: atObject(opened), query: { dryRun }, header: ifMatch(opened) };

@@ -28,8 +28,12 @@ export const objectAddress = (project: string, kind: string, name: string) =>
 
 export const listAddress = (query: Record<string, string>) => `/resources?${new URLSearchParams(query).toString()}`;
 
-export const mayWrite = (rights: Rights, { spec }: ForeignKind, project: string) =>
-  spec.adminsOnly ? rights.admin : rights.may('operator', project);
+/** Another operator's spec may hold a pod template, so it is left to platform admins where no level confines pods. */
+export function mayWrite(rights: Rights, { spec }: ForeignKind, { name, labels }: Schemas['ProjectView']) {
+  const confined = ['restricted', 'baseline'].includes(labels['pod-security.kubernetes.io/enforce'] ?? '');
+  const open = !spec.adminsOnly && (confined || spec.resource.group === 'moorage.io');
+  return open ? rights.may('operator', name) : rights.admin;
+}
 
 export const objectsQuery = (foreignKind: string, project: string) => ({
   queryKey: [...keys.foreign(foreignKind), project],

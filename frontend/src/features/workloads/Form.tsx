@@ -24,7 +24,7 @@ import { Failure, Loaded } from '@/ui/Loaded';
 import { Page, Panel } from '@/ui/Page';
 import { useSearchParam } from '@/ui/useSearchParam';
 import { addressOf, useWorkload, workloadAddress } from './context';
-import { manifestOf, patchOf, specOf, withKind } from './draft';
+import { manifestOf, patchOf, specOf, unmended, withKind } from './draft';
 import { KINDS, OWN_FIELDS, type Kind } from './kinds';
 import { PodPanels, SpecFields } from './PodPanels';
 import { atWorkload, leftoversQuery, WORKLOAD } from './reads';
@@ -51,15 +51,21 @@ function ManifestForm({ kind, manifest, onChange, before, after, title, creates,
   const navigate = useNavigate();
   const [view, setView] = useSearchParam('view');
   const [unreadable, setUnreadable] = useState(false);
-  const [trial, setTrial] = useState<{ state: 'asking' | 'passed' } | { state: 'refused'; error: Error }>();
-  const error = trial?.state === 'refused' ? trial.error : null;
+  const [trial, setTrial] = useState<
+    { state: 'asking' | 'passed' } | { state: 'refused'; error: Error; sent: Values }
+  >();
+  const error = trial?.state === 'refused' ? unmended(trial.error, trial.sent, manifest) : null;
 
   function preview() {
     setTrial({ state: 'asking' });
     send({ dryRun: true }).then(
       () => setTrial({ state: 'passed' }),
       (cause: unknown) => {
-        setTrial({ state: 'refused', error: cause instanceof Error ? cause : new Error(String(cause)) });
+        setTrial({
+          state: 'refused',
+          error: cause instanceof Error ? cause : new Error(String(cause)),
+          sent: manifest,
+        });
         setTimeout(() => document.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), 50);
       },
     );
@@ -74,7 +80,7 @@ function ManifestForm({ kind, manifest, onChange, before, after, title, creates,
           {before?.(error)}
           <PodPanels {...edited}>
             <Panel title={kind}>
-              <SpecFields {...edited} fields={OWN_FIELDS[kind]} />
+              <SpecFields {...edited} kind={kind} fields={OWN_FIELDS[kind]} />
             </Panel>
             {after?.(error)}
           </PodPanels>

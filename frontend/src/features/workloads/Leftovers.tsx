@@ -31,6 +31,8 @@ export function Leftovers({ project }: { project: string }) {
           <DataTable
             rowKey={({ kind, name }) => `${kind}/${name}`}
             rows={data}
+            // What a leftover owns is shown when it is deleted. The table would make rows of `children`.
+            expandable={{ childrenColumnName: 'none' }}
             blank={null}
             columns={[
               { title: t('name'), render: (_, { name }) => <strong>{name}</strong> },

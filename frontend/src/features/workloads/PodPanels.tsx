@@ -7,6 +7,7 @@ import { fieldsOver } from '@/forms/over';
 import { isObject, type Values } from '@/forms/values';
 import { Panel } from '@/ui/Page';
 import { withNumbers } from './draft';
+import type { Kind } from './kinds';
 import { OF_THE_PROGRAM, schemaOf, SELDOM, type Shaped } from './shapes';
 
 interface Edited {
@@ -19,11 +20,17 @@ const DEFAULTS = { requests: { cpu: '50m', memory: '256Mi' }, limits: { cpu: nul
 
 const withSpec = (manifest: Values, spec: unknown) => ({ ...manifest, spec: withNumbers(isObject(spec) ? spec : {}) });
 
-export function SpecFields({ manifest, error, onChange, fields }: Edited & { fields: readonly Shaped[] }) {
+export function SpecFields({
+  manifest,
+  error,
+  onChange,
+  fields,
+  kind,
+}: Edited & { fields: readonly Shaped[]; kind?: Kind }) {
   const { t } = useTranslation();
   return (
     <SchemaFields
-      schema={schemaOf(fields, t)}
+      schema={schemaOf(fields, t, kind)}
       path="spec"
       value={manifest.spec}
       error={error}

@@ -19,6 +19,12 @@ import { Leftovers } from './Leftovers';
 import { useWorkloads } from './reads';
 import { Count, WorkloadFlags, WorkloadStatus } from './signs';
 
+/** Without its registry, and with no more of a digest than tells two apart. */
+const shortImage = (image: string) => image.replace(/^.*\//, '').replace(/(@sha256:.{12}).*/, '$1');
+
+/** In these, the message only repeats the count. */
+const SETTLED = ['Ready', 'Succeeded'];
+
 export function WorkloadsPage() {
   const { t } = useTranslation();
   const navigate = useNavigate();
@@ -45,7 +51,14 @@ export function WorkloadsPage() {
     { title: t('workloads.kind'), className: 'nowrap', dataIndex: 'kind' },
     { title: t('state'), render: (_, workload) => <WorkloadStatus {...workload} stale={isStale(workload)} /> },
     { title: t('workloads.pods'), className: 'nowrap', render: (_, workload) => <Count {...workload} /> },
-    { title: t('field.image'), render: (_, { spec }) => <code className="clipped">{spec.image}</code> },
+    {
+      title: t('field.image'),
+      render: (_, { spec }) => (
+        <code className="nowrap" title={spec.image}>
+          {shortImage(spec.image)}
+        </code>
+      ),
+    },
     {
       title: t('fleet.details'),
       render: (_, workload) => (
@@ -53,7 +66,7 @@ export function WorkloadsPage() {
           <WorkloadFlags workload={workload} />
           {workload.spec.schedule && <code className="nowrap">{workload.spec.schedule}</code>}
           <span className="muted clipped" title={workload.status.message}>
-            {sentence(workload.status.message)}
+            {!SETTLED.includes(workload.status.phase) && sentence(workload.status.message)}
           </span>
         </div>
       ),

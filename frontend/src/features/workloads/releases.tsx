@@ -8,47 +8,54 @@ import type { Schemas } from '@/api/models';
 import { LiveStatus } from '@/features/cluster/Signs';
 import { Advanced } from '@/features/create/Advanced';
 import { Cards } from '@/features/create/Cards';
+import { FieldValue } from '@/features/plans/FieldValue';
 import type { Terms } from '@/features/plans/PlanDialog';
 import { NumberField } from '@/forms/Fields';
 import { fieldsOver } from '@/forms/over';
 import { difference, pruned } from '@/forms/tree';
+import type { Values } from '@/forms/values';
 import { sentence } from '@/i18n/format';
 import { Facts, Panel } from '@/ui/Page';
 import type { Tone } from '@/ui/Status';
 import { Time } from '@/ui/Time';
 import { useWorkload } from './context';
-import { specOf } from './draft';
+import { changesOf, specOf } from './draft';
 import { OrderDialog, paramsOf, type Closable } from './orders';
 import { ImageField } from './PodPanels';
-import { atWorkload, WORKLOAD } from './reads';
+import { atWorkload, useRevisions, WORKLOAD } from './reads';
 import { schemaOf } from './shapes';
 
 type Release = Schemas['ReleaseView'];
 
 const STRATEGIES: Release['strategy'][] = ['Canary', 'BlueGreen'];
 
-export function ReleaseDialog({ onClose }: Closable) {
+/** With a release, it changes that one. Its fields are then still sent as they differ from the old pods'. */
+export function ReleaseDialog({ release, onClose }: Closable & { release?: Release }) {
   const { t } = useTranslation();
   const { workload } = useWorkload();
   const [opened] = useState(() => pruned({ spec: workload.spec }));
-  const [manifest, setManifest] = useState(opened);
-  const [strategy, setStrategy] = useState<Release['strategy']>('Canary');
+  const [manifest, setManifest] = useState<Values>(() =>
+    release ? pruned({ spec: { ...workload.spec, ...release.spec }, replicas: release.replicas }) : opened,
+  );
+  const [strategy, setStrategy] = useState(release?.strategy ?? 'Canary');
   const spec = difference(specOf(opened), specOf(manifest));
   const replicas = strategy === 'Canary' && typeof manifest.replicas === 'number' ? manifest.replicas : undefined;
   const asked = { strategy, replicas, spec };
 
   const form = (error: Error | null) => (
     <div className="stack">
-      <Cards
-        label={t('release.strategy')}
-        value={strategy}
-        onChange={(chosen) => setStrategy(chosen as Release['strategy'])}
-        options={STRATEGIES.map((value) => ({
-          value,
-          title: t(`release.${value}`),
-          description: t(`release.${value}.hint`),
-        }))}
-      />
+      {!release && (
+        <Cards
+          label={t('release.strategy')}
+          value={strategy}
+          onChange={(chosen) => setStrategy(chosen as Release['strategy'])}
+          options={STRATEGIES.map((value) => ({
+            value,
+            title: t(`release.${value}`),
+            description: t(`release.${value}.hint`),
+          }))}
+        />
+      )}
       <div className="columns">
         <ImageField manifest={manifest} error={error} onChange={setManifest} />
         {strategy === 'Canary' && (
@@ -77,9 +84,9 @@ export function ReleaseDialog({ onClose }: Closable) {
     <OrderDialog
       wide
       withNote
-      title={t('release.title', { name: workload.metadata.name })}
-      confirm={t('release.start')}
-      input={Object.keys(spec).length > 0 || workload.filesPending ? asked : null}
+      title={t(release ? 'release.change.title' : 'release.title', { name: workload.metadata.name })}
+      confirm={t(release ? 'change.apply' : 'release.start')}
+      input={release !== undefined || Object.keys(spec).length > 0 || workload.filesPending ? asked : null}
       awaiting={t('release.awaiting')}
       paths={['spec.image', 'replicas']}
       form={form}
@@ -103,9 +110,30 @@ const TONES: Record<Release['phase'], Tone> = {
 export function ReleasePanel() {
   const { t } = useTranslation();
   const { workload, stale, operates } = useWorkload();
-  const [order, setOrder] = useState<{ verb: 'promote' | 'finish' | 'abort'; release: Release }>();
+  const [order, setOrder] = useState<{ verb: 'change' | 'promote' | 'finish' | 'abort'; release: Release }>();
   const { release } = workload;
   const close = () => setOrder(undefined);
+
+  const running = useRevisions(workload, Boolean(release)).data?.find(({ current }) => current)?.files;
+
+  function differences({ spec }: Release) {
+    const lines = changesOf(pruned(workload.spec), pruned({ ...workload.spec, ...spec })).map(
+      ({ field, before, after }) => (
+        <div key={field} className="mono breakable">
+          {field}: <FieldValue value={before} /> →{' '}
+          <strong>
+            <FieldValue value={after} />
+          </strong>
+        </div>
+      ),
+    );
+    return lines.length > 0 && lines;
+  }
+
+  function otherFiles({ files }: Release) {
+    const paths = Object.keys(difference(running ?? files, files));
+    return paths.length > 0 && <code>{paths.join(', ')}</code>;
+  }
 
   function buttons(shown: Release) {
     const { phase } = shown;
@@ -113,6 +141,11 @@ export function ReleasePanel() {
     const verb = late ? 'finish' : 'promote';
     return (
       <>
+        {['Starting', 'Failed', 'Ready'].includes(phase) && (
+          <Button size="small" onClick={() => setOrder({ verb: 'change', release: shown })}>
+            {t('release.change')}
+          </Button>
+        )}
         {!late && (
           <Button danger size="small" onClick={() => setOrder({ verb: 'abort', release: shown })}>
             {t('release.abort')}
@@ -142,9 +175,10 @@ export function ReleasePanel() {
                   {t(`release.${release.phase}`)}
                 </LiveStatus>,
               ],
-              [t('fleet.details'), sentence(release.message) || null],
+              [t('fleet.details'), release.phase !== 'Ready' && sentence(release.message)],
               [t('release.pods'), t('workloads.count.ready', { ready: release.ready, wanted: release.replicas })],
-              [t('field.image'), <code key="image">{release.spec.image}</code>],
+              [t('release.differences'), differences(release)],
+              [t('release.files'), otherFiles(release)],
               [t('release.service'), release.service && <code>{release.service}</code>],
               [t('who'), release.author],
               [t('when'), <Time key="when" value={release.createdAt} />],
@@ -155,6 +189,8 @@ export function ReleasePanel() {
       )}
       {order?.verb === 'abort' ? (
         <AbortDialog onClose={close} />
+      ) : order?.verb === 'change' ? (
+        <ReleaseDialog release={order.release} onClose={close} />
       ) : (
         order && <PromoteDialog verb={order.verb} release={order.release} onClose={close} />
       )}

@@ -2,7 +2,7 @@
 
 import type { TFunction } from 'i18next';
 import type { Schema } from '@/features/create/schema';
-import type { SpecField } from './kinds';
+import type { Kind, SpecField } from './kinds';
 
 export type Shaped = Exclude<SpecField, 'image' | 'resources'>;
 
@@ -83,11 +83,39 @@ function shapes(t: TFunction): Record<Shaped, Schema> {
   };
 }
 
-export function schemaOf(fields: readonly Shaped[], t: TFunction): Schema {
+const DEFAULTS: Partial<Record<Shaped, string>> = {
+  runAsUser: '1000',
+  terminationGracePeriodSeconds: '30',
+  replicas: '1',
+  maxSurge: '25%',
+  maxUnavailable: '25%',
+  minReadySeconds: '0',
+  progressDeadlineSeconds: '600',
+  podManagementPolicy: 'OrderedReady',
+  completions: '1',
+  parallelism: '1',
+  backoffLimit: '6',
+  completionMode: 'NonIndexed',
+  timeZone: 'UTC',
+  concurrencyPolicy: 'Forbid',
+  successfulJobsHistoryLimit: '3',
+  failedJobsHistoryLimit: '1',
+};
+
+export function schemaOf(fields: readonly Shaped[], t: TFunction, kind?: Kind): Schema {
+  const none = t('field.none');
+  const defaults = {
+    ...DEFAULTS,
+    ...(kind === 'DaemonSet' && { maxSurge: '0', maxUnavailable: '1' }),
+    suspend: t('schema.false'),
+    activeDeadlineSeconds: none,
+    startingDeadlineSeconds: none,
+    ttlSecondsAfterFinished: t('field.never'),
+  };
   const all = shapes(t);
   const described = fields.map((field): [string, Schema] => [
     field,
-    { ...all[field], title: t(`field.${field}`), description: t(`field.${field}.hint`) },
+    { ...all[field], placeholder: defaults[field], title: t(`field.${field}`), description: t(`field.${field}.hint`) },
   ]);
   return { required: ['schedule'], properties: Object.fromEntries(described) };
 }
