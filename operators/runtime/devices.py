@@ -26,8 +26,10 @@ JOB = Kind("batch", "v1", "Job", "jobs")
 RULES: list[Json] = [{"apiGroups": [JOB.group], "resources": [JOB.plural], "verbs": ["get", "create", "delete"]}]
 
 FIRST_RETRY, LAST_RETRY = timedelta(seconds=10), timedelta(minutes=5)
-_JOB_SECONDS = 900
-"""Enough to pull the image."""
+_WATCHED = {"backoffLimit": 0, "activeDeadlineSeconds": 900, "ttlSecondsAfterFinished": 60}
+"""The operator starts another if it fails. The deadline is enough to pull the image."""
+_LEFT_ALONE = {"backoffLimit": 5, "ttlSecondsAfterFinished": 24 * 3600}
+"""It waits for a node that is down, and stays for a person to see."""
 _HOOKS = {DeviceState.PROBING: "probe", DeviceState.REFUSED: "probe", DeviceState.CLEANING: "clean"}
 _RELEASED = (DeviceState.IN_USE, DeviceState.RELEASING, DeviceState.CLEANING)
 
@@ -46,7 +48,7 @@ class Workshop:
         kube, project = self.hosting.kube, self.cluster.project
         job = await kube.find(JOB, project, self._name(status))
         if job is None:
-            await self._start(status, self.hosting.metadata(self.cluster, self._name(status)), tries=1)
+            await self._start(status, self.hosting.metadata(self.cluster, self._name(status)), _WATCHED)
             return None, ""
         failed = [each for each in job.get("status", {}).get("conditions", []) if each["type"] == "Failed"]
         pods = await kube.list(POD, project, labels=f"batch.kubernetes.io/controller-uid={job['metadata']['uid']}")
@@ -58,7 +60,7 @@ class Workshop:
     async def wipe_after_deletion(self, device: Device) -> None:
         """This Job has no owner. It fails, and tries again, for as long as the member's pod holds the device."""
         status = DeviceStatus(node=device.node, path=device.path, state=DeviceState.CLEANING, failures=-1)
-        await self._start(status, {"namespace": self.cluster.project, "name": self._name(status)}, tries=6)
+        await self._start(status, {"namespace": self.cluster.project, "name": self._name(status)}, _LEFT_ALONE)
 
     async def clear_away(self, before: list[DeviceStatus], after: list[DeviceStatus]) -> None:
         """Deletes the Jobs whose outcome the status has by now."""
@@ -70,7 +72,7 @@ class Workshop:
         mark = fingerprint(self.cluster.uid, status.node, status.path, status.failures)
         return f"{self.cluster.name}-{_HOOKS[status.state]}-{mark[:10]}"
 
-    async def _start(self, status: DeviceStatus, metadata: Json, *, tries: int) -> None:
+    async def _start(self, status: DeviceStatus, metadata: Json, spec: Json) -> None:
         container = {
             "name": names.ENGINE_CONTAINER,
             "image": self.image,
@@ -88,7 +90,6 @@ class Workshop:
             "containers": [container],
         }
         bind(pod, status.device, self.credentials.device_id(status.device))
-        spec = {"backoffLimit": tries - 1, "activeDeadlineSeconds": _JOB_SECONDS, "ttlSecondsAfterFinished": 60}
         with contextlib.suppress(Conflict):
             await self.hosting.kube.create(JOB, {"metadata": metadata, "spec": spec | {"template": {"spec": pod}}})
 

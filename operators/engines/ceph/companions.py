@@ -95,7 +95,8 @@ class ObjectStore(Companion[ObjectStoreSpec]):
     async def provide(self, context: Context, name: str, spec: ObjectStoreSpec) -> Provision:
         ceph, maps = await _open(context)
         if (holder := maps.object_store[0]) not in (None, name):
-            raise Refusal(f"{context.cluster.name} has the object store {holder}, and a cluster has only one")
+            cure = "declare that one to use its data, or to delete it with deletionPolicy: Delete"
+            raise Refusal(f"{context.cluster.name} has the object store {holder}, and can have only one; {cure}")
         await pools.ensure(ceph, maps, spec, "rgw", _GATEWAY_POOLS)
         if maps.object_store != (name, spec.gateways):
             await ceph.tell("config-key set", key=STORE_NOTE, val=json.dumps([name, spec.gateways]))
@@ -117,13 +118,14 @@ class ObjectStore(Companion[ObjectStoreSpec]):
         ceph, maps = await _open(context)
         if maps.object_store[0] != name:
             return
+        # Its name stays for as long as its data, so that no store of another name takes that over.
+        await ceph.tell("config-key set", key=STORE_NOTE, val=json.dumps([name, 0]))
         if spec.deletion_policy is DeletionPolicy.DELETE:
             if any(peer.pool == RGW for peer in context.peers):  # They would make the pools again.
-                await ceph.tell("config-key set", key=STORE_NOTE, val=json.dumps([name, 0]))
                 raise EngineError("its gateways stop first; they stay while the cluster's spec gives their number")
             await ceph.tell("config-key rm", key=USER_NOTE)
             await pools.delete(ceph, maps, _GATEWAY_POOLS)
-        await ceph.tell("config-key rm", key=STORE_NOTE)
+            await ceph.tell("config-key rm", key=STORE_NOTE)
 
 
 class Client(Companion[ClientSpec]):

@@ -24,7 +24,7 @@ from operators.engines.ceph.definition import (
 from operators.engines.ceph.judgement import CephSurvey
 from operators.engines.ceph.maps import LOGIN_NOTE, Maps, Osd
 from operators.engines.ceph.spec import CephSpec
-from operators.images.recipes import BASE, Recipe
+from operators.images.recipes import BASE, CONDA, Recipe
 from operators.runtime.contract import (
     DONE,
     Context,
@@ -65,7 +65,7 @@ class CephEngine(Engine[CephSurvey]):
     alerts = Path(__file__).parent / "alerts.yaml"
 
     def recipe(self, version: str) -> Recipe:
-        return Recipe("ceph", version, Path(__file__).parent / "image", base=BASE)
+        return Recipe("ceph", version, Path(__file__).parent / "image", base=BASE, tools=(CONDA,))
 
     def pod(self, pool: str) -> PodShape:
         return _SHAPES[pool]
@@ -161,6 +161,11 @@ class CephEngine(Engine[CephSurvey]):
             await ceph.tell("mgr fail", who=member.name)
         else:
             await ceph.tell("mds fail", role_or_gid=member.name)
+        return DONE
+
+    async def forget(self, context: Context, survey: CephSurvey, name: str) -> Progress:
+        """A monitor that an adoption has left out. It would count against the quorum."""
+        await Ceph(context).tell("mon rm", name=name)
         return DONE
 
     async def release(self, context: Context, survey: CephSurvey, device: Device) -> Progress:

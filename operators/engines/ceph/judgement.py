@@ -1,10 +1,12 @@
 """Who serves, and who may stop. Pure functions of the readings."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from operators.engines.ceph.definition import MDS, MGR, MON, OSD, RGW
-from operators.engines.ceph.maps import LOGIN_NOTE, Daemon, Maps, Osd
+from operators.engines.ceph.maps import LOGIN_NOTE, Daemon, Maps, Osd, Pool
 from operators.engines.ceph.readings import Readings
 from operators.runtime.contract import Peer, Report, Survey
 from platform_core.resources.status import Health, Membership, MemberStatus, Verdict
@@ -50,7 +52,8 @@ def survey(peers: Sequence[Peer], readings: Readings, *, dashboard: bool, login:
         reports={peer.name: reporters[peer.pool](peer, maps, readings) for peer in peers},
         readings=readings,
         leaving=[readings.osds[peer.name] for peer in peers if peer.leaving and peer.name in readings.osds],
-        trouble=_trouble(maps),
+        strangers=sorted({*maps.monitors} - {*maps.quorum} - {peer.name for peer in peers}),
+        trouble=_trouble(maps) or _unlisted(readings),
         upkeep=_upkeep(maps, dashboard=dashboard, login=login),
         facts=_facts(maps),
         demands={MDS: wanted and wanted + 1, RGW: maps.object_store[1]},
@@ -111,6 +114,12 @@ def _trouble(maps: Maps) -> str | None:
     return None
 
 
+def _unlisted(readings: Readings) -> str | None:
+    for osd in readings.unlisted:
+        return f"osd.{osd.id} on {osd.host or 'some node'} is on no listed device; list that again, to use or remove it"
+    return None
+
+
 def _upkeep(maps: Maps, *, dashboard: bool, login: str | None) -> str | None:
     if all(daemon.state != "active" for daemon in maps.managers.values()):
         return None
@@ -132,7 +141,7 @@ def _facts(maps: Maps) -> dict[str, str]:
 
 def can_stop(survey: CephSurvey, member: MemberStatus, others: Sequence[MemberStatus]) -> Verdict:
     readings, peers = survey.readings, [other for other in others if other.pool == member.pool]
-    no_rebuild = "take its device off the list, and add it again once it is wiped" if member.pool == OSD else None
+    no_rebuild = _no_rebuild(readings.maps, member, peers)
     if (maps := readings.maps) is None:
         return Verdict(blockers=[f"Ceph cannot be asked: {readings.silence}"], no_rebuild=no_rebuild)
     down = [f"{peer.name} is not serving" for peer in peers if not peer.serving]
@@ -146,6 +155,14 @@ def can_stop(survey: CephSurvey, member: MemberStatus, others: Sequence[MemberSt
     if member.pool == MDS and not peers and maps.filesystems:
         drain[MDS] = [f"the file system {next(iter(maps.filesystems))} needs a metadata server"]
     return verdict.model_copy(update={"no_rebuild": no_rebuild, "drain_blockers": drain.get(member.pool)})
+
+
+def _no_rebuild(maps: Maps | None, member: MemberStatus, peers: Sequence[MemberStatus]) -> str | None:
+    if member.pool == OSD:
+        return "take its device off the list, and add it again once it is wiped"
+    if member.pool == MON and (maps is None or 2 * sum(peer.serving for peer in peers) <= len(maps.monitors)):
+        return "an empty monitor gets its store from a quorum, and the others are none without it"
+    return None
 
 
 def _ceph_objects(readings: Readings, maps: Maps, member: MemberStatus, peers: Sequence[MemberStatus]) -> list[str]:
@@ -172,7 +189,16 @@ def _no_room(maps: Maps, going: Sequence[Osd]) -> list[str]:
             return [
                 f"the pool {pool.name} keeps copies on {pool.size} {places}, and {left} would be left; add one first"
             ]
-    tebibytes = sum(osd.weight for osd in maps.osds.values() if osd.is_in and osd not in going)
-    if maps.pools and maps.used_bytes > FULLEST * tebibytes * 2**40:
-        return [f"the other devices would be more than {FULLEST:.0%} full; add one first"]
+    if any(_overflows(maps, going, pool) for pool in maps.pools.values()):
+        return [f"other devices would be more than {FULLEST:.0%} full; add one first"]
     return []
+
+
+def _overflows(maps: Maps, going: Sequence[Osd], pool: Pool) -> bool:
+    """Were all data kept like this pool's. One place takes no more than one copy, however much room it has."""
+    room = Counter[str | int | None]()
+    for osd in maps.osds.values():
+        if osd.is_in and osd not in going:
+            room[osd.place(pool.failure_domain)] += int(FULLEST * osd.weight * 2**40)
+    one_copy = math.ceil(maps.used_bytes / pool.size)
+    return sum(min(each, one_copy) for each in room.values()) < maps.used_bytes

@@ -26,6 +26,10 @@ class Osd:
     weight: float
     """In the CRUSH map. At 0, all of its data moves away."""
 
+    def place(self, failure_domain: str) -> str | int | None:
+        """No two copies of an object share one."""
+        return self.host if failure_domain == "host" else self.id
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -87,7 +91,7 @@ class Maps:
     def domains(self, failure_domain: str, without: Sequence[Osd] = ()) -> int:
         """How many places there are for copies of one object."""
         usable = [osd for osd in self.osds.values() if osd.weight and osd.is_in and osd not in without]
-        return len({osd.host if failure_domain == "host" else osd.id for osd in usable})
+        return len({osd.place(failure_domain) for osd in usable})
 
 
 async def read_maps(ceph: Ceph, seconds: float = ASK_SECONDS) -> Maps:

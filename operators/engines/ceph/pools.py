@@ -23,7 +23,9 @@ async def ensure(ceph: Ceph, maps: Maps, spec: StoredSpec, application: str, gro
             _require_room(maps, spec)
             await ceph.tell("osd crush rule create-replicated", name=rule, root="default", type=spec.failure_domain)
         if pool is None:
-            await ceph.tell("osd pool create", pool=name, pg_num=count, pg_num_min=count, rule=rule, size=spec.replicas)
+            shape = {"pg_num": count, "pg_num_min": count, "rule": rule, "size": spec.replicas}
+            # Without the flag, Ceph reports success for a name that begins with a dot, and makes no pool.
+            await ceph.tell("osd pool create", pool=name, **shape, yes_i_really_mean_it=name.startswith("."))
         elif (pool.size, pool.rule) != (spec.replicas, rule):
             await ceph.tell("osd pool set", pool=name, var="crush_rule", val=rule)
             await ceph.tell("osd pool set", pool=name, var="size", val=str(spec.replicas))

@@ -2,7 +2,7 @@
 
 import asyncio
 import errno
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import aiohttp
@@ -20,6 +20,8 @@ class Readings:
     """Why there are no maps."""
     osds: Mapping[str, Osd] = field(default_factory=dict)
     """By member."""
+    unlisted: Sequence[Osd] = ()
+    """Those on no device that the cluster knows of, as after an adoption with a shorter list."""
     may_stop: Mapping[str, bool] = field(default_factory=dict)
     """Ceph's answer, where it gave one."""
     assumed_down: frozenset[str] = frozenset()
@@ -45,9 +47,12 @@ async def read(context: Context) -> Readings:
         )
     except EngineError as error:
         return Readings(silence=str(error))
+    devices = (*context.cluster.spec.devices, *(each.device for each in context.cluster.status.devices))
+    known = {*by_id.values(), *map(context.credentials.device_id, devices)}
     return Readings(
         maps=maps,
         osds=osds,
+        unlisted=[osd for uuid, osd in maps.osds.items() if uuid not in known],
         may_stop={name: each.ok for name, each in zip(stops, answers, strict=False) if each.code in (0, -errno.EBUSY)},
         assumed_down=frozenset(down),
         emptied=frozenset(name for name, each in zip(drained, answers[len(stops) :], strict=True) if is_safe(each)),

@@ -79,6 +79,25 @@ def test_a_drain_begins_only_if_all_that_leave_can_be_emptied(leaving, used, cau
     assert cause in blockers[0] if cause else blockers == []
 
 
+@pytest.mark.parametrize(("used", "fits"), [(2.5, True), (3.6, False)])
+def test_a_node_keeps_room_for_its_whole_copy_however_much_the_others_have(used, fits):
+    pairs = {f"osd-{n}": Osd(n, True, True, f"10.0.0.{n}", host, 1.0) for n, host in enumerate("aabbcc")}
+    found = survey(replace(WILLING, osds=pairs), leaving=["osd-3"], osds=pairs, used_bytes=used * 2**40)
+    assert (verdict("osd-3", found).drain_blockers == []) is fits
+
+
+def test_a_monitor_is_rebuilt_only_if_the_others_are_a_quorum():
+    assert verdict("mon-0", survey()).no_rebuild is None
+    assert "quorum" in verdict("mon-0", survey(), down=["mon-1"]).no_rebuild
+    assert "quorum" in verdict("mon-0", survey(monitors=MONITORS[:2]), down=["mon-2"]).no_rebuild
+    assert "quorum" in verdict("mon-0", survey(Readings(silence="no quorum"))).no_rebuild
+
+
+def test_a_monitor_without_a_member_is_forgotten_unless_it_runs_and_such_an_osd_is_trouble():
+    assert survey(monitors=[*MONITORS, "mon-3", "own"], quorum=["mon-0", "mon-1", "own"]).strangers == ["mon-3"]
+    assert "osd.3 on c is on no listed device" in survey(replace(WILLING, unlisted=[OSDS["osd-3"]])).trouble
+
+
 def test_an_osd_is_outside_only_once_it_is_safe_to_destroy_and_joins_again_if_it_is_to_stay():
     weightless = replace(WILLING, osds=OSDS | {"osd-3": replace(OSDS["osd-3"], weight=0)})
     emptied = replace(weightless, emptied=frozenset({"osd-3"}))

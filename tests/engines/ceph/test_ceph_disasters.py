@@ -274,6 +274,18 @@ def test_what_cannot_be_provided_says_why_and_deleting_a_pools_resource_keeps_it
     cluster.app.check()
 
 
+def test_a_deleted_object_store_keeps_its_buckets_for_its_own_name_alone(cluster):
+    cluster.withdraw("CephObjectStore", "ceph")
+    cluster.until(lambda status: not status.pool("rgw"))
+    cluster.declare("CephObjectStore", "scratch", deletionPolicy="Delete")
+    assert "has the object store ceph" in cluster.companion("CephObjectStore", "scratch", "Refused")["message"]
+    cluster.withdraw("CephObjectStore", "scratch")
+    cluster.declare("CephObjectStore", "ceph")
+    cluster.companion("CephObjectStore", "ceph")
+    cluster.ready()
+    cluster.app.check()
+
+
 def test_the_exposed_dashboard_takes_the_clusters_login_and_can_be_turned_off(cluster):
     cluster.change(expose={"type": "NodePort"})
     url, login = f"http://{cluster.until(lambda status: status.external).external[0]}", cluster.connection()
@@ -288,13 +300,14 @@ def test_the_exposed_dashboard_takes_the_clusters_login_and_can_be_turned_off(cl
     cluster.ready()
 
 
-def test_a_deleted_cluster_is_adopted_with_its_data_under_new_addresses(cluster):
-    cluster.change(deletionPolicy="Retain")
+def test_a_deleted_cluster_is_adopted_with_its_data_under_new_addresses_and_with_fewer_monitors(cluster):
+    cluster.change(deletionPolicy="Retain", pools={"mon": {"replicas": 4}})
     cluster.ready()
     cluster.delete()
     eventually(lambda: not cluster.list("pods"), timeout=180)
     cluster.create(storage=storage(node_1=["/dev/sdc"]), adoptVolumes=True, deletionPolicy="Delete")
     assert len(cluster.until(lambda status: status.phase == "Ready" and status.pool("rgw")).pool("osd")) == 3
+    eventually(lambda: len(ceph(cluster, "mon", "dump")["mons"]) == 3)
     cluster.app.check()
 
 

@@ -62,14 +62,14 @@ def _return(known: Mapping[str, str], name: str, own: str) -> None:
         while HAS_RUN.exists():  # It has just been removed, and its pod is about to go.
             time.sleep(1)
     elif listed[name].startswith(f"{own}:"):
-        return None
+        return _readdress(known, name, own)
     shutil.rmtree(_FORMER, ignore_errors=True)
     STORE.rename(_FORMER)
     return _join(known, name, own)
 
 
 def _readdress(known: Mapping[str, str], name: str, own: str) -> None:
-    """For a cluster that adopts volumes: its Services are new, and there is no quorum to tell that."""
+    """For a cluster that adopts volumes: its Services are new, and each store still has the old ones' addresses."""
     _run("ceph-mon", f"--id={name}", f"--mon-data={STORE}", "--extract-monmap", _MAP)
     former = dict(
         reversed(each) for each in re.findall(r"v2:([\d.]+):\S+ mon\.(\S+)", _run("monmaptool", "--print", _MAP))

@@ -7,6 +7,7 @@ import shutil
 import stat
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,8 +27,7 @@ def claim_device() -> int:
     except OSError as error:
         sys.exit(f"its device cannot be opened: {error.strerror}")
     fcntl.flock(lock, fcntl.LOCK_EX)
-    if device.osd_on(path) != osd_uuid and (objection := device.objection(path)):
-        sys.exit(f"its device is left as it is, since {objection}")
+    _require_ours_or_blank(path, osd_uuid)
     BLOCK.unlink(missing_ok=True)
     os.mknod(BLOCK, stat.S_IFBLK | 0o600, os.fstat(lock).st_rdev)
     os.chown(BLOCK, USER, USER)
@@ -39,8 +39,9 @@ def claim_device() -> int:
 
 def prepare(known: Mapping[str, str], lock: int) -> list[str]:
     """Returns the daemon's arguments."""
-    if not _formatted():
-        _format(known, device.assigned()[1])
+    _, osd_uuid = device.assigned()
+    if not _formatted(osd_uuid):
+        _format(known, osd_uuid)
     os.close(lock)
     _empty_folder()
     subprocess.run(
@@ -50,13 +51,19 @@ def prepare(known: Mapping[str, str], lock: int) -> list[str]:
         f"--id={(FOLDER / 'whoami').read_text().strip()}",
         f"--osd-data={FOLDER}",
         f"--keyring={FOLDER}/keyring",
+        f"--osd-class-dir=/usr/lib/{sysconfig.get_config_var('MULTIARCH')}/rados-classes",  # Debian's lacks the /usr/.
         f"--crush-location=root=default host={os.environ['MOORAGE_NODE']}",
     ]
 
 
-def _formatted() -> bool:
+def _require_ours_or_blank(path: Path, osd_uuid: str) -> None:
+    if device.osd_on(path) != osd_uuid and (objection := device.objection(path)):
+        sys.exit(f"its device is left as it is, since {objection}")
+
+
+def _formatted(osd_uuid: str) -> bool:
     """A label that cannot be read ends the container: it is no reason to format."""
-    if device.osd_on(BLOCK) is None:
+    if device.osd_on(BLOCK) != osd_uuid:
         return False
     shown = subprocess.run(
         ["ceph-bluestore-tool", "show-label", "--no-mon-config", f"--dev={BLOCK}"], check=True, stdout=subprocess.PIPE
@@ -72,10 +79,9 @@ def _format(known: Mapping[str, str], osd_uuid: str) -> None:
             sys.exit(f"osd.{osd['osd']} is no longer on its device; take that off the list, and then add it again")
     created = json.loads(access.ask(cluster, "osd new", json.dumps({"cephx_secret": key}).encode(), uuid=osd_uuid))
     cluster.shutdown()
-    with BLOCK.open("r+b") as file:
+    _require_ours_or_blank(BLOCK, osd_uuid)  # The monitors may have taken minutes.
+    with os.fdopen(os.open(BLOCK, os.O_WRONLY | os.O_EXCL | os.O_SYNC), "wb") as file:
         file.write(bytes(device.HEAD_BYTES))
-        file.flush()
-        os.fsync(file.fileno())
     _empty_folder()
     identity = [f"--id={created['osdid']}", f"--osd-uuid={osd_uuid}", f"--osd-data={FOLDER}", "--keyfile=-"]
     subprocess.run(["ceph-osd", "--mkfs", "--no-mon-config", *identity], input=key, text=True, check=True)
