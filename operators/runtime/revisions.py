@@ -99,7 +99,7 @@ class Revisions:
             raise _Unusable("; ".join(map(str, problems)))
         for name in source.config.secrets:
             secret = await self._hosting.kube.find(SECRET, cluster.project, name)
-            if secret and (message := secret_problem(name, secret["type"])):
+            if message := secret_problem(name, secret["type"] if secret else None):
                 raise _Unusable(f"spec.config.secrets: {message}")
         version = resolve_version(catalog, cluster)
         bundle, files, warnings = await self._freeze_files(source.config)

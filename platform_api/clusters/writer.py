@@ -183,7 +183,7 @@ class Writer:
         await edit(draft)
         proposal = await self._propose(before, draft)
         after = proposal.after
-        await privileges.check_write(kube, self.caller, proposal)
+        await privileges.check_write(self.services, self.site, self.caller, proposal)
         if not self.for_database:
             await guards.refuse_what_the_owner_would_undo(kube, proposal)
         ask = Ask(self.services, self.site, self.project, self.engine.kind, before, after)
@@ -268,7 +268,8 @@ class Writer:
     async def _check_secrets(self, old: Cluster | None, new: Cluster) -> None:
         for name in sorted(set(new.spec.config.secrets) - set(old.spec.config.secrets if old else ())):
             secret = await self.services.kube(self.site).find(SECRET, self.project, name)
-            if secret and (message := secret_problem(name, secret["type"])):
+            message = secret_problem(name, secret["type"] if secret else None)
+            if message := message or await privileges.login_problem(self.services, self.site, self.project, name):
                 raise Problem.of_field("spec.config.secrets", message)
 
     async def _files(self, draft: Draft) -> Mapping[str, bytes]:

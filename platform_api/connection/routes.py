@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends
 
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import Operator
-from platform_api.clusters import requests
+from platform_api.clusters import privileges, requests
 from platform_api.clusters.lookup import FoundCluster
 from platform_api.clusters.stored import read_status
 from platform_api.clusters.writer import Draft, Terms, Writer
@@ -47,6 +47,7 @@ class Connection(Model):
 async def get_connection(caller: Operator, found: FoundCluster, services: Services) -> Connection:
     """Reveals the cluster's credentials, which is audited."""
     row, status = found.row, read_status(found.row.body)
+    await privileges.require_admin_if_privileged(services, caller, row, "see its login")
     async with services.reads.connect() as connection:
         engine = await engine_of(connection, row.site, row.kind)
     name = names.credentials_secret(row.name)

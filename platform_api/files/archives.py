@@ -51,7 +51,7 @@ async def upload_archive(
 ) -> SavedArchive | ArchivePlan:
     """Saves every file of a zip, tar or tar.gz, or none. No member sees them before a rollout."""
     data = await read_upload(request, MAX_ARCHIVE_BYTES, "an archive")
-    files.require_writable()
+    await files.authorize(caller)
     before = await files.saved()
     archive = await asyncio.to_thread(read_archive, data, before.keys(), strip)
     wanted: dict[str, bytes | None] = {**dict.fromkeys(files.heads if replace else ()), **archive.files}

@@ -150,7 +150,7 @@ async def _change(
     dry_run: bool,
     response: Response,
 ) -> SavedFile | Plan:
-    files.require_writable()
+    await files.authorize(caller)
     # A repeated write is no conflict, though its first attempt has moved the version on.
     changed = bool(files.unsaved({path: content}))
     if changed:

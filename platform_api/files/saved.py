@@ -64,6 +64,10 @@ class SavedFiles(ABC):
     def _for_the_trail(self, note: str) -> tuple[Json | None, Json]:
         """The cluster that a save concerns, and its details."""
 
+    async def authorize(self, caller: Caller) -> None:
+        """Refuses a save by this caller, who has the operator grant."""
+        self.require_writable()
+
     @property
     def inline(self) -> Mapping[str, str]:
         return {}

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from platform_agent.configini.render import Finding
+from platform_api.auth.access import Caller
+from platform_api.clusters import privileges
 from platform_api.clusters.stored import read_cluster
 from platform_api.engines.catalog import engine_of
 from platform_api.files import versions
@@ -63,6 +65,11 @@ class Workspace(SavedFiles):
         if self.revision is None:
             return FileSet(digests_of(self._built_in()), self._built_in())
         return await self.services.contents.of_revision(self.row.site, self.row.project, self.engine, self.revision)
+
+    async def authorize(self, caller: Caller) -> None:
+        """An admin's next rollout would freeze whatever has been saved."""
+        await privileges.require_admin_if_privileged(self.services, caller, self.row, "change its files")
+        await super().authorize(caller)
 
     def require_writable(self) -> None:
         if self.inline:

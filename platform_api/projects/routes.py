@@ -95,7 +95,9 @@ async def put_project(
             await record_with(connection, caller, Deed.SET_PROJECT, project, None, changes, created=existing is None)
         namespace = await _ensure_namespace(kube, project, existing, privileged=privileged, dry_run=dry_run)
         if dry_run:
-            return Plan.of_field("project", project if existing and not moves else None, project, *warnings)
+            plan = Plan.of_field("project", project if existing and not moves else None, project, *warnings)
+            changes = [*plan.changes, *changes]
+            return plan.model_copy(update={"changed": bool(changes), "changes": changes})
         # Only now, since a watchdog that claims the name would wait for this row while we wait for Kubernetes.
         values: Json = {"site": site, "description": description, **({"created_at": func.now()} if moves else {})}
         unchanged = projects.c.site == (held.site if held else site)

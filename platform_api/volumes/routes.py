@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from platform_api.audit.trail import Deed, record
 from platform_api.auth.access import ProjectAdmin, Viewer
+from platform_api.clusters import privileges
 from platform_api.plans.schemas import Plan
 from platform_api.services import Services, going
 from platform_api.web.pages import Page
@@ -76,6 +77,7 @@ async def delete_volume(
     claim = await kube.find(PVC, project, volume)
     if claim is None or claim["metadata"]["uid"] != row.uid:
         raise missing
+    await privileges.require_admin_for_volume(services, caller, row.site, claim)
     if user := await _user_of(kube, claim):
         raise Problem(409, f"{user} uses {volume}; to empty a member's volume, rebuild the member")
     view = RetainedVolume.of(row.body, cluster_exists=bool(owners.items))

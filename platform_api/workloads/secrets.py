@@ -4,7 +4,9 @@ import base64
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
+from platform_api.clusters.privileges import login_problem
 from platform_api.plans.preview import FileSet
+from platform_api.services import Backends
 from platform_api.web.problems import Problem
 from platform_api.workloads import manifests, templates
 from platform_api.workloads.family import Family, name_of
@@ -28,15 +30,15 @@ UNUSED_FOR = timedelta(minutes=10)
 _CREDENTIALS = names.credentials_secret("")
 
 
-async def check_secrets(kube: KubeClient, project: str, fields: PodFields) -> list[str]:
+async def check_secrets(services: Backends, site: str, project: str, fields: PodFields) -> list[str]:
     """Refuses any that an operator could not have revealed, and returns warnings."""
     wanted = {"spec.secrets": fields.secrets} | {
         f"spec.secretEnv.{variable}": [each.secret] for variable, each in fields.secret_env.items()
     }
-    found = {name: await kube.find(SECRET, project, name) for name in secrets_of(fields)}
+    found = {name: await services.kube(site).find(SECRET, project, name) for name in secrets_of(fields)}
     for field, its in wanted.items():
         for name in its:
-            if problem := _problem(name, found[name]):
+            if problem := _problem(name, found[name]) or await login_problem(services, site, project, name):
                 raise Problem.of_field(field, problem)
     for variable, each in fields.secret_env.items():
         if (secret := found[each.secret]) and each.key not in secret.get("data", {}):

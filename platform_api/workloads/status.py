@@ -12,9 +12,10 @@ from platform_core.kube import kinds
 from platform_core.kube.kinds import Json
 from platform_core.resources import workload
 from platform_core.resources.schedule import Schedule
-from platform_core.resources.workload import WorkloadKind, annotation
+from platform_core.resources.workload import WorkloadKind, annotation, label
 
 _STARTING = (None, "ContainerCreating", "PodInitializing")
+_OF_A_JOB = "batch.kubernetes.io/job-name"
 _OF_AN_OPEN_RELEASE = {Phase.READY: ReleasePhase.READY, Phase.FAILED: ReleasePhase.FAILED}
 
 
@@ -112,7 +113,8 @@ def trouble_of(pod: Json) -> str:
         state = container.get("state", {})
         if (reason := state.get("waiting", {}).get("reason")) not in _STARTING:
             return str(reason)
-        if (ended := state.get("terminated")) and pod["status"].get("phase") != "Succeeded":
+        # A Job's pod is Running for a moment after its work is done. Any other pod is not meant to end.
+        if (ended := state.get("terminated")) and (ended.get("exitCode") or not label(pod, _OF_A_JOB)):
             return f"{ended.get('reason', 'ended')}, with exit code {ended.get('exitCode')}"
     return str(pod["status"].get("reason", ""))
 

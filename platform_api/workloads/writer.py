@@ -213,7 +213,7 @@ class Writer:
 
     async def check_pods(self, draft: Draft) -> None:
         refuse_hidden_text(draft.spec.wire())
-        draft.warnings += await secrets.check_secrets(self.kube, self.project, draft.spec)
+        draft.warnings += await secrets.check_secrets(self.services, self.site, self.project, draft.spec)
 
     async def _checked(self, draft: Draft, pods: Pods | None) -> Json:
         kind = WorkloadKind(draft.main["kind"])

@@ -26,8 +26,13 @@ def may_annotate(key: str, allowed: Iterable[str]) -> bool:
     return "/" not in key or any(fnmatchcase(key, pattern) for pattern in allowed)
 
 
-def secret_problem(name: str, type_: str) -> str | None:
-    """A ServiceAccount's token or a registry's login lies in the namespace, and opens more than the project."""
-    if type_ in _PLAIN_SECRETS:
+def secret_problem(name: str, type_: str | None) -> str | None:
+    """A ServiceAccount's token or a registry's login lies in the namespace, and opens more than the project.
+
+    `type_` is None for one that does not exist. Its name still counts, since a cluster may come to have it.
+    """
+    if name.endswith(ending := names.internal_secret("")):
+        return f"the Secret {name} cannot be mounted: names that end in {ending} are those of clusters' own passwords"
+    if type_ is None or type_ in _PLAIN_SECRETS:
         return None
     return f"the Secret {name} is a {type_}, and members may mount only {', '.join(_PLAIN_SECRETS)}"
