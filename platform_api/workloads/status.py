@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from platform_api.workloads import manifests
-from platform_api.workloads.family import Family, condition, has_ended, is_deleting, name_of, owners_of
+from platform_api.workloads.family import Family, condition, has_ended, is_deleting, name_of, newest_first
 from platform_api.workloads.schemas import ReleasePhase, ReleaseStrategy, ReleaseView, WorkloadStatus
 from platform_api.workloads.schemas import WorkloadPhase as Phase
 from platform_core.kube import kinds
@@ -43,16 +43,16 @@ def status_of(family: Family) -> WorkloadStatus:
 
 def of_job(family: Family, job: Json) -> WorkloadStatus:
     spec, status = job["spec"], job.get("status", {})
-    pods = [pod for pod in family.of(kinds.POD) if job["metadata"]["uid"] in owners_of(pod) and not has_ended(pod)]
+    pods = newest_first(family.owned(kinds.POD, job))
     wanted, succeeded, failure = spec.get("completions", 1), status.get("succeeded", 0), condition(job, "Failed")
     phase, message = Phase.RUNNING, f"{succeeded} of {wanted} succeeded"
     if failure:
-        phase, message = Phase.FAILED, failure.get("message", "")
+        phase, message = Phase.FAILED, "; ".join(filter(None, [failure.get("message"), _first_trouble(pods)]))
     elif condition(job, "Complete"):
         phase = Phase.SUCCEEDED
     elif spec.get("suspend"):
         phase = Phase.SUSPENDED
-    elif trouble := _first_trouble(pods):
+    elif trouble := _first_trouble(pod for pod in pods if not has_ended(pod)):
         message = trouble
     return WorkloadStatus(
         phase=phase,

@@ -5,8 +5,8 @@ import secrets
 
 import pytest
 
-from operators.runtime.catalog import engines
 from platform_core.resources import names
+from platform_sandbox.images import BUSYBOX
 from tests.api.harness import frames_until, ok, problem, socket
 from tests.support.foreign import Widgets, widgets
 from tests.support.waiting import eventually
@@ -267,8 +267,6 @@ def test_a_cluster_scoped_kind_and_a_second_registration_are_refused(sandbox, ad
 
 @pytest.mark.slow
 def test_only_its_own_pods_are_listed_and_have_their_logs_served(sandbox, nodes, admin, home, name, path):
-    redis = engines()["redis"]
-    image = sandbox.build_image(redis.recipe(redis.definition.default_version))
     confined = {
         "runAsNonRoot": True,
         "runAsUser": 1000,
@@ -276,7 +274,7 @@ def test_only_its_own_pods_are_listed_and_have_their_logs_served(sandbox, nodes,
         "capabilities": {"drop": ["ALL"]},
         "seccompProfile": {"type": "RuntimeDefault"},
     }
-    container = {"name": "main", "image": image, "command": ["echo", "hello"], "securityContext": confined}
+    container = {"name": "main", "image": BUSYBOX, "command": ["echo", "hello"], "securityContext": confined}
 
     def pod(its_name, widget, **spec):
         metadata = {"name": its_name, "labels": {"example.com/widget": widget}}

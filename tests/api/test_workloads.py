@@ -1,5 +1,6 @@
-"""Workloads through the API. No container runs here: they have no replicas, are suspended, or fit no node."""
+"""Workloads through the API. Most run no container: they have no replicas, are suspended, or fit no node."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -269,6 +270,28 @@ def test_orphans_and_volumes_stay_until_they_are_adopted_or_deleted(admin, proje
     ok(workload("DELETE"))
     eventually(lambda: admin.delete(f"{leftovers}/{'/'.join(claim)}").is_success)
     eventually(lambda: admin.delete(f"/projects/{project}").is_success)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("nodes")
+def test_its_pod_has_a_masked_log_and_an_audited_terminal_and_can_be_replaced(sandbox, admin, home, cluster, workload):
+    password = eventually(lambda: ok(cluster("GET", "/connection")))["password"]
+    login = {"P": {"secret": f"{cluster.name}-credentials", "key": "password"}}
+    command = ["sh", "-c", "echo with $P; exec sleep 1d"]
+    workload.create(command=command, secretEnv=login, terminationGracePeriodSeconds=0).reaches("Ready")
+    (pod,) = eventually(lambda: [each["name"] for each in workload.items("/pods") if each["ready"]])
+    eventually(lambda: workload("GET", f"/pods/{pod}/logs").text == "with ********\n")
+    with socket(sandbox, f"{workload.path}/pods/{pod}/terminal") as terminal:
+        terminal.send(b"echo $P; exit 7\n")
+        *output, end = terminal
+    assert (password.encode() in b"".join(output), json.loads(end)["code"]) == (True, 7)
+
+    other = Workload(admin, home).create(replicas=0)
+    problem(other("GET", f"/pods/{pod}/logs"), 404)
+    problem(other("DELETE", f"/pods/{pod}"), 404)
+    ok(workload("DELETE", f"/pods/{pod}"))
+    eventually(lambda: [each["name"] != pod for each in workload.items("/pods")] == [True])
+    assert [each["action"] for each in deeds(admin, workload)] == ["CreateWorkload", "OpenTerminal", "Restart"]
 
 
 def test_a_clusters_tree_has_what_it_owns_and_what_outlives_it(cluster):

@@ -139,6 +139,7 @@ def test_daemon_sets_indexed_jobs_and_schedules_run(moorage, nodes):
     assert moorage.json("workload", "wait", "shards")["status"]["completedIndexes"] == "0-2"
     failing = {"command": ["false"], "backoffLimit": 0}
     assert "backoff limit" in apply(moorage, "Job", "fails", failing, code=Code.FAILED).output
+    eventually(lambda: "with exit code 1" in moorage.json("get", "workloads", "fails")["status"]["message"])
     moorage(
         "apply",
         "-f",
