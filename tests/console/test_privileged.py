@@ -42,13 +42,13 @@ def test_only_an_admin_lists_devices_and_only_in_a_privileged_project(console, s
     first = {"name": "absent-1", "devices": ["/dev/absent-a", "/dev/absent-b"]}
     assert ok(admin.get(path))["spec"]["storage"] == {"nodes": [first]}
 
-    console.button("Scale").click()
+    console.button("Devices").click()
     console.button("Add a node").click()
-    with console.expecting("422"):
-        page.get_by_label("Node 2", exact=True).fill("absent-2")
-        page.get_by_label("Devices of node 2").fill("/dev/absent-c")
-        expect(console.dialog.get_by_role("button", name="Apply")).to_be_enabled()
-    console.picture("scale-devices")
+    page.get_by_label("Node 2", exact=True).fill("absent-2")
+    expect(console.dialog).to_contain_text("at least one device")
+    page.get_by_label("Devices of node 2").fill("/dev/absent-c")
+    expect(console.dialog.get_by_text("spec.storage.nodes")).to_be_in_viewport()
+    console.picture("change-devices")
     console.confirm("Apply")
     second = {"name": "absent-2", "devices": ["/dev/absent-c"]}
     assert ok(admin.get(path))["spec"]["storage"] == {"nodes": [first, second]}

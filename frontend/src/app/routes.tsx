@@ -17,13 +17,14 @@ const ChartsTab = lazy(async () => ({ default: (await import('@/features/charts/
 const ConfigTab = lazy(async () => ({ default: (await import('@/features/config/ConfigTab')).ConfigTab }));
 const TerminalTab = lazy(async () => ({ default: (await import('@/features/terminal/TerminalTab')).TerminalTab }));
 const JobsTab = lazy(async () => ({ default: (await import('@/features/jobs/JobsTab')).JobsTab }));
-const PeoplePage = lazy(async () => ({ default: (await import('@/features/teams/PeoplePage')).PeoplePage }));
-const AccessPage = lazy(async () => ({ default: (await import('@/features/teams/AccessPage')).AccessPage }));
-const AccountPage = lazy(async () => ({ default: (await import('@/features/teams/AccountPage')).AccountPage }));
 const SitesPage = lazy(async () => ({ default: (await import('@/features/sites/SitesPage')).SitesPage }));
 const AuditPage = lazy(async () => ({ default: (await import('@/features/audit/AuditPage')).AuditPage }));
 
 const OwnershipTab = lazy(async () => ({ default: (await import('@/features/ownership/ofCluster')).OwnershipTab }));
+
+const loadTeams = () => import('@/features/teams/pages');
+const ofTeams = (name: keyof Awaited<ReturnType<typeof loadTeams>>) =>
+  lazy(async () => ({ default: (await loadTeams())[name] }));
 
 const loadWorkloads = () => import('@/features/workloads/pages');
 const ofWorkloads = (name: keyof Awaited<ReturnType<typeof loadWorkloads>>) =>
@@ -81,7 +82,7 @@ const pages = [
     { path: 'nodes', Component: page('NodesPage') },
     { path: 'sites', Component: SitesPage },
     { path: 'resources/kinds', Component: ofForeign('RegistrationsPage') },
-    { path: 'people', Component: PeoplePage },
+    { path: 'people', Component: ofTeams('PeoplePage') },
   ),
   { path: 'volumes', Component: page('VolumesPage') },
   { path: 'backups', Component: page('BackupsPage') },
@@ -89,10 +90,10 @@ const pages = [
   { path: 'projects', Component: page('ProjectsPage') },
   needing(
     'admin',
-    { path: 'projects/:project/access', Component: AccessPage },
+    { path: 'projects/:project/access', Component: ofTeams('AccessPage') },
     { path: 'audit', Component: AuditPage },
   ),
-  { path: 'account', Component: AccountPage },
+  { path: 'account', Component: ofTeams('AccountPage') },
   {
     path: 'projects/:project/clusters/:name',
     Component: page('ClusterPage'),

@@ -25,7 +25,7 @@ import { texts as quotas } from '@/features/quotas/texts';
 import { texts as rollouts } from '@/features/rollouts/texts';
 import { texts as session } from '@/features/session/texts';
 import type { texts as sites } from '@/features/sites/texts';
-import { texts as teams } from '@/features/teams/texts';
+import type { texts as teams } from '@/features/teams/texts';
 import { texts as terminal } from '@/features/terminal/texts';
 import { texts as timeline } from '@/features/timeline/texts';
 import { texts as volumes } from '@/features/volumes/texts';
@@ -51,7 +51,6 @@ export const catalog = {
   ...quotas,
   ...rollouts,
   ...session,
-  ...teams,
   ...terminal,
   ...timeline,
   ...volumes,
@@ -67,6 +66,7 @@ type Late = typeof audit &
   typeof pods &
   typeof privileged &
   typeof sites &
+  typeof teams &
   typeof workloads;
 
 declare module 'i18next' {

@@ -2,6 +2,7 @@ import { Button } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { SpecDialog } from '@/features/create/SpecDialog';
+import { DevicesDialog } from '@/features/devices/late';
 import { ActionMenu } from '@/ui/ActionMenu';
 import { PauseDialog, ResourcesDialog, ScaleDialog, VersionDialog } from './changes';
 import { useSubject } from './context';
@@ -12,6 +13,7 @@ function YamlDialog({ onClose }: { onClose: () => void }) {
 }
 
 const DIALOGS = {
+  devices: DevicesDialog,
   scale: ScaleDialog,
   resources: ResourcesDialog,
   version: VersionDialog,
@@ -22,13 +24,16 @@ const DIALOGS = {
 
 export function ClusterActions() {
   const { t } = useTranslation();
-  const { cluster, governs } = useSubject();
+  const { cluster, engine, governs } = useSubject();
   const [open, setOpen] = useState<keyof typeof DIALOGS>();
   const Dialog = open && DIALOGS[open];
   const going = cluster.status.phase === 'Deleting';
+  const changes = (['devices', 'scale', 'resources', 'version', 'pause'] as const).filter((change) =>
+    governs ? change !== 'devices' || engine.devicePool : change === 'pause',
+  );
   return (
     <>
-      {(governs ? (['scale', 'resources', 'version', 'pause'] as const) : (['pause'] as const)).map((change) => (
+      {changes.map((change) => (
         <Button key={change} disabled={going} onClick={() => setOpen(change)}>
           {t(`change.${change}`)}
         </Button>

@@ -37,6 +37,7 @@ export function DeleteDialog({ onClose }: { onClose: () => void }) {
         showIcon
         type={destroys ? 'error' : 'info'}
         title={t(destroys ? 'cluster.delete.destroyed' : 'cluster.delete.kept')}
+        description={destroys && cluster.status.devices.length > 0 && t('cluster.delete.wiped')}
       />
       {cluster.status.dependencies
         .filter(({ made }) => made)

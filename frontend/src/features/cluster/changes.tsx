@@ -5,7 +5,6 @@ import type { ReactNode } from 'react';
 import { useTranslation } from 'react-i18next';
 import { api, at, body, CLUSTER } from '@/api/client';
 import type { Cluster, Schemas } from '@/api/models';
-import { DeviceFields } from '@/features/devices/late';
 import { hasFixedSize, hasVolumes, versionsOf } from '@/features/engines/definition';
 import { PlanDialog, type Terms } from '@/features/plans/PlanDialog';
 import {
@@ -70,45 +69,41 @@ function CanaryField({ fields }: { fields: Fields }) {
 export function ScaleDialog({ onClose }: Closable) {
   const { t } = useTranslation();
   const { cluster, engine } = useSubject();
-  const pools = poolsIn(engine, cluster);
+  const pools = poolsIn(engine, cluster).filter(({ onDevices }) => !onDevices);
   return (
     <SpecDialog
       change="scale"
-      paths={pools.filter(({ onDevices }) => !onDevices).flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`])}
+      paths={pools.flatMap(({ path }) => [`${path}.replicas`, `${path}.storage`])}
       onClose={onClose}
     >
       {(fields) =>
         pools.map((pool, index) => (
           <FieldGroup key={pool.name} name={pool.name} heading={pools.length > 1 && <h3>{pool.name}</h3>}>
-            {pool.onDevices ? (
-              <DeviceFields fields={fields} />
-            ) : (
-              <div className="columns">
-                <NumberField
-                  autoFocus={index === 0}
+            <div className="columns">
+              <NumberField
+                autoFocus={index === 0}
+                fields={fields}
+                path={`${pool.path}.replicas`}
+                label={t('members')}
+                placeholder={String(cluster.status.demands[pool.name] ?? pool.replicas)}
+                readOnly={hasFixedSize(pool)}
+                hint={
+                  hasFixedSize(pool)
+                    ? t('change.scale.fixed')
+                    : pool.chosenAtCreation
+                      ? t('change.scale.notZero')
+                      : undefined
+                }
+              />
+              {hasVolumes(pool) && (
+                <TextField
                   fields={fields}
-                  path={`${pool.path}.replicas`}
-                  label={t('members')}
-                  placeholder={String(cluster.status.demands[pool.name] ?? pool.replicas)}
-                  readOnly={hasFixedSize(pool)}
-                  hint={
-                    hasFixedSize(pool)
-                      ? t('change.scale.fixed')
-                      : pool.chosenAtCreation
-                        ? t('change.scale.notZero')
-                        : undefined
-                  }
+                  path={`${pool.path}.storage`}
+                  label={t('cluster.storage')}
+                  placeholder={pool.storage}
                 />
-                {hasVolumes(pool) && (
-                  <TextField
-                    fields={fields}
-                    path={`${pool.path}.storage`}
-                    label={t('cluster.storage')}
-                    placeholder={pool.storage}
-                  />
-                )}
-              </div>
-            )}
+              )}
+            </div>
           </FieldGroup>
         ))
       }

@@ -85,6 +85,8 @@ export const texts = {
     '{{name}} 是为它创建的，将一并删除，除非已有其他集群在使用。',
   ],
   'change.apply': ['Apply', '应用'],
+  'cluster.delete.wiped': ['Its devices are wiped.', '其设备将被清空。'],
+  'change.devices': ['Devices', '设备'],
   'change.scale': ['Scale', '扩缩容'],
   'change.scale.title': ['Scale {{name}}', '扩缩容 {{name}}'],
   'change.scale.intro': [

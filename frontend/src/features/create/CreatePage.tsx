@@ -69,7 +69,7 @@ function CreateForm({ engines, projects }: { engines: [Engine, ...Engine[]]; pro
   const [draft, setDraft] = useState(() => {
     const asked = params.get('project');
     const namespace = asked && may('operator', asked) ? asked : projects.length === 1 ? projects[0]?.name : null;
-    const usual = engines.find(({ experimental }) => !experimental) ?? engines[0];
+    const usual = engines.find(({ experimental, privileged }) => !experimental && !privileged) ?? engines[0];
     const first = engines.find(({ name }) => name === params.get('engine')) ?? usual;
     return forEngine(first, { metadata: pruned({ name: params.get('name'), namespace }) });
   });

@@ -36,6 +36,10 @@ export const texts = {
   'yaml.manifest': ['manifest', '清单'],
   'yaml.hint': ['A manifest for kubectl apply', '可直接用于 kubectl apply 的清单'],
   'yaml.line': ['Line {{line}}', '第 {{line}} 行'],
+  'yaml.several': [
+    'Only one document can be sent from here. Remove the rest, and apply it with kubectl.',
+    '此处只能提交一个文档。请删除其余部分，并用 kubectl 应用。',
+  ],
   'yaml.notAMapping': [
     'A manifest is a mapping, with kind, metadata and spec',
     '清单应是包含 kind、metadata 和 spec 的映射',

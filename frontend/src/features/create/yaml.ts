@@ -21,7 +21,10 @@ const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n
 
 export function read(text: string): { manifest?: Values; problems: Problem[] } {
   const document = parseDocument(text, DIALECT);
-  const problems = document.errors.map(({ pos, message }) => ({ line: lineAt(text, pos[0]), message }));
+  const problems = document.errors.map(({ pos, code, message }) => ({
+    line: lineAt(text, pos[0]),
+    message: code === 'MULTIPLE_DOCS' ? t('yaml.several') : message,
+  }));
   if (problems.length > 0) return { problems };
   try {
     // An alias may lead nowhere, or to itself.

@@ -1,9 +1,14 @@
 import { DeleteOutlined, PlusOutlined } from '@ant-design/icons';
+import { useQuery } from '@tanstack/react-query';
 import { Button, Input } from 'antd';
+import { useId } from 'react';
 import { useTranslation } from 'react-i18next';
+import { api, items } from '@/api/client';
 import { causesOf } from '@/api/errors';
+import { keys } from '@/api/keys';
 import { isWithin } from '@/features/create/schema';
 import { List } from '@/features/create/SchemaFields';
+import { useRights } from '@/features/session/me';
 import type { Fields } from '@/forms/Fields';
 import { addTexts } from '@/i18n/start';
 import './devices.css';
@@ -15,6 +20,13 @@ addTexts(texts);
 export function DeviceFields({ fields }: { fields: Fields }) {
   const { t } = useTranslation();
   const nodes = nodesIn(fields.values[NODES]);
+  const suggestions = useId();
+  const known = useQuery({
+    queryKey: keys.nodes,
+    queryFn: () => items(api.GET('/api/v1/nodes')),
+    enabled: useRights().admin,
+  }).data;
+  const unlisted = new Set(known?.map(({ name }) => name).filter((each) => !nodes.some(({ name }) => name === each)));
   const change = (index: number, part: Partial<DeviceNode>) =>
     fields.set(
       NODES,
@@ -26,6 +38,11 @@ export function DeviceFields({ fields }: { fields: Fields }) {
   return (
     <div role="group" aria-label={t('devices.title')} className="stack device-fields">
       <p className="muted">{t('devices.hint')}</p>
+      <datalist id={suggestions}>
+        {[...unlisted].map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
       {nodes.map(({ name, devices }, index) => {
         const number = index + 1;
         return (
@@ -33,6 +50,7 @@ export function DeviceFields({ fields }: { fields: Fields }) {
             <Input
               autoComplete="off"
               spellCheck={false}
+              list={suggestions}
               aria-label={t('devices.node', { number })}
               placeholder={t('node')}
               {...marked(`${index}.name`)}

@@ -6,6 +6,12 @@ export const texts = {
     'Each device gets one member, which takes all of it. A device with a partition or a file system is left alone.',
     '每个设备对应一个成员，并由其独占。已有分区或文件系统的设备不会被使用。',
   ],
+  'devices.change.title': ['Devices of {{name}}', '{{name}} 的设备'],
+  'devices.change.intro': [
+    'A device that you take off the list is wiped, once its data has moved to the others.',
+    '从列表中移除的设备，会在其数据迁移到其他设备之后被清空。',
+  ],
+  'devices.unfinished': ['Give each node its name, and at least one device.', '请为每个节点填写名称和至少一个设备。'],
   'devices.node': ['Node {{number}}', '节点 {{number}}'],
   'devices.of': ['Devices of node {{number}}', '节点 {{number}} 的设备'],
   'devices.paths': ['One on each line, such as /dev/sdb', '每行一个，例如 /dev/sdb'],

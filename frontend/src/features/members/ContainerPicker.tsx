@@ -29,11 +29,13 @@ interface Props {
   hosts: UseQueryResult<Host[]>;
   /** What they are called, here and in the URL. */
   noun?: 'member' | 'pod';
+  /** What to say when there are none. */
+  none?: string;
   children: (picked: Picked) => ReactNode;
 }
 
 /** A page about one container of one pod, both named in the URL. */
-export function ContainerPicker({ hosts, noun = 'member', children }: Props) {
+export function ContainerPicker({ hosts, noun = 'member', none, children }: Props) {
   const { t } = useTranslation();
   const [memberName, setMember] = useSearchParam(noun);
   const [containerName, setContainer] = useSearchParam('container');
@@ -41,7 +43,7 @@ export function ContainerPicker({ hosts, noun = 'member', children }: Props) {
   function pick(members: Host[]) {
     const member = members.find(({ name }) => name === memberName) ?? members[0];
     if (!member)
-      return <Blank title={t(`${noun}.none`)} hint={noun === 'member' ? t('member.none.hint') : undefined} />;
+      return <Blank title={none ?? t(`${noun}.none`)} hint={noun === 'member' ? t('member.none.hint') : undefined} />;
     const named = (wanted: string) => member.containers.find(({ name }) => name === wanted);
     const container = named(containerName) ?? named('engine') ?? (noun === 'pod' ? member.containers[0] : undefined);
     const picker = (

@@ -13,7 +13,9 @@ export function ChangeView({ plan, creates }: { plan: Plan; creates?: string }) 
       {!plan.changed && <p className="plan-empty">{t('plan.nothing')}</p>}
       {plan.blockers.length > 0 && <Alert showIcon type="error" title={<Sentences items={plan.blockers} />} />}
       {plan.warnings.length > 0 && <Alert showIcon type="warning" title={<Sentences items={plan.warnings} />} />}
-      {plan.changes.length > 0 && <FieldChanges changes={plan.changes} creates={creates} />}
+      {plan.changed && plan.changes.length > 0 && (
+        <FieldChanges changes={plan.changes} creates={creates} unset={t('plan.none')} />
+      )}
       {plan.files.map((file) => (
         <FileDiff key={file.path} file={file} />
       ))}

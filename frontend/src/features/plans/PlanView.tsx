@@ -50,7 +50,15 @@ export function PlanView({ plan, refused, creates }: { plan: Plan; refused: bool
   );
 }
 
-export function FieldChanges({ changes, creates }: { changes: Plan['changes']; creates?: string }) {
+export function FieldChanges({
+  changes,
+  creates,
+  unset,
+}: {
+  changes: Plan['changes'];
+  creates?: string;
+  unset?: string;
+}) {
   const { t } = useTranslation();
   return (
     <section className="plan-part">
@@ -61,11 +69,11 @@ export function FieldChanges({ changes, creates }: { changes: Plan['changes']; c
           <span>
             {!creates && (
               <>
-                <FieldValue value={before} /> →{' '}
+                <FieldValue value={before} unset={unset} /> →{' '}
               </>
             )}
             <strong>
-              <FieldValue value={after} />
+              <FieldValue value={after} unset={unset} />
             </strong>
           </span>
         </div>

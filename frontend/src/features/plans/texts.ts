@@ -8,6 +8,7 @@ export const texts = {
   'plan.noSteps': ['No member is touched.', '不会影响任何成员。'],
   'plan.noRestarts': ['No member restarts.', '不会重启任何成员。'],
   'plan.waits': ['Waits', '等待'],
+  'plan.none': ['none', '无'],
   'plan.unset': ['default', '默认'],
   'plan.nothing': ['This would change nothing.', '此操作不会带来任何变更。'],
   'plan.noInput': ['Change a value to see the plan.', '修改任意一项即可查看计划。'],

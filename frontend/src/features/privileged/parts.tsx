@@ -28,7 +28,7 @@ export function PrivilegesDialog({ project, onClose }: { project: Project; onClo
       input={privileged === project.privileged ? null : { privileged }}
       form={() => (
         <div className="stack">
-          <Alert showIcon type="warning" title={t('privileged.warning')} />
+          <p>{t('privileged.warning')}</p>
           <Checkbox checked={privileged} onChange={({ target }) => setPrivileged(target.checked)}>
             {t('privileged.allow')}
           </Checkbox>

@@ -38,4 +38,11 @@ export const texts = {
     'Too many sign-ins have failed. Try again in 15 minutes.',
     '登录失败次数过多。请 15 分钟后重试。',
   ],
+  'level.viewer.hint': [
+    'Sees clusters, charts, alerts, backups and history. No files, logs, terminal or credentials.',
+    '可查看集群、图表、告警、备份和历史，但不能查看文件、日志、终端或凭据。',
+  ],
+  'people.title': ['People', '人员'],
+  access: ['Access', '访问权限'],
+  'account.of': ['Account of {{name}}', '{{name}} 的账户'],
 } as const;

@@ -1,8 +1,5 @@
+/** These load with their pages. */
 export const texts = {
-  'level.viewer.hint': [
-    'Sees clusters, charts, alerts, backups and history. No files, logs, terminal or credentials.',
-    '可查看集群、图表、告警、备份和历史，但不能查看文件、日志、终端或凭据。',
-  ],
   'level.operator.hint': [
     'Also creates, changes and deletes clusters, silences alerts, and has files, logs, terminal and credentials.',
     '还可创建、修改和删除集群，静默告警，并可使用文件、日志、终端和凭据。',
@@ -11,7 +8,6 @@ export const texts = {
     'Also grants access to the project, reads its audit trail, and deletes retained volumes.',
     '还可授予项目权限、查看项目的审计记录，以及删除保留的存储卷。',
   ],
-  'people.title': ['People', '人员'],
   'people.summary': [
     'Who can sign in. Access to a project is granted on the Projects page.',
     '可以登录的人员。项目权限在“项目”页面授予。',
@@ -95,7 +91,6 @@ export const texts = {
     'Its grants go too, so its members lose the access that it gave them.',
     '其授权会一并删除，成员将失去由此获得的权限。',
   ],
-  access: ['Access', '访问权限'],
   'access.title': ['Access to {{project}}', '{{project}} 的访问权限'],
   'access.summary': [
     'A person has the highest level among their own grant and those of their groups. Platform admins need none.',
@@ -118,7 +113,6 @@ export const texts = {
   'access.none': ['Nobody has been granted access', '尚未授权任何人'],
   'access.none.hint': ['Only platform admins see this project.', '只有平台管理员能看到此项目。'],
   'account.title': ['Account', '账户'],
-  'account.of': ['Account of {{name}}', '{{name}} 的账户'],
   'account.password': ['Change password', '修改密码'],
   'account.password.current': ['Current password', '当前密码'],
   'account.password.new': ['New password', '新密码'],

@@ -3,7 +3,7 @@ import { Alert, Button, type TableColumnsType } from 'antd';
 import { useState } from 'react';
 import { useTranslation } from 'react-i18next';
 import { Link } from 'react-router';
-import { useProjects } from '@/api/catalog';
+import { useEngines, useProjects } from '@/api/catalog';
 import { api } from '@/api/client';
 import { clusterAddress } from '@/features/cluster/context';
 import { ProjectFilter } from '@/features/projects/ProjectFilter';
@@ -37,7 +37,9 @@ export function VolumesPage() {
 
 function Volumes({ projects }: { projects: string[] }) {
   const { t } = useTranslation();
-  const { may } = useRights();
+  const { admin, may } = useRights();
+  const engines = useEngines().data;
+  const governs = ({ engine }: Retained) => admin || !engines?.some((each) => each.name === engine && each.privileged);
   const lists = useQueries({ queries: projects.map(retainedQuery) });
   const [doomed, setDoomed] = useState<Retained>();
   const failed = lists.find((list) => list.error);
@@ -71,18 +73,20 @@ function Volumes({ projects }: { projects: string[] }) {
         volume.deleting ? (
           <Status tone="busy">{t('phase.Deleting')}</Status>
         ) : (
-          <div className="row end">
-            {!volume.clusterExists && may('operator', volume.project) && (
-              <Link to={`/create?project=${volume.project}&name=${volume.cluster}&engine=${volume.engine ?? ''}`}>
-                {t('volumes.adopt')}
-              </Link>
-            )}
-            {may('admin', volume.project) && (
-              <Button danger size="small" onClick={() => setDoomed(volume)}>
-                {t('delete')}
-              </Button>
-            )}
-          </div>
+          governs(volume) && (
+            <div className="row end">
+              {!volume.clusterExists && may('operator', volume.project) && (
+                <Link to={`/create?project=${volume.project}&name=${volume.cluster}&engine=${volume.engine ?? ''}`}>
+                  {t('volumes.adopt')}
+                </Link>
+              )}
+              {may('admin', volume.project) && (
+                <Button danger size="small" onClick={() => setDoomed(volume)}>
+                  {t('delete')}
+                </Button>
+              )}
+            </div>
+          )
         ),
     },
   ];

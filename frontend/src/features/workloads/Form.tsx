@@ -72,18 +72,28 @@ function ManifestForm({ kind, manifest, onChange, before, after, title, creates,
   }
 
   const edited = { manifest, error, onChange };
+  const own = (
+    <Panel title={kind}>
+      <SpecFields {...edited} kind={kind} fields={OWN_FIELDS[kind]} />
+    </Panel>
+  );
   return (
     <>
       <Form layout="vertical" className="create" onFinish={preview}>
         {/* A change here would overwrite text that cannot be read yet. */}
         <div className="stack" inert={unreadable}>
           {before?.(error)}
-          <PodPanels {...edited}>
-            <Panel title={kind}>
-              <SpecFields {...edited} kind={kind} fields={OWN_FIELDS[kind]} />
-            </Panel>
-            {after?.(error)}
-          </PodPanels>
+          {kind === 'Job' && !creates ? (
+            <>
+              <Alert showIcon type="info" title={t('workloads.jobIsFixed')} />
+              {own}
+            </>
+          ) : (
+            <PodPanels {...edited}>
+              {own}
+              {after?.(error)}
+            </PodPanels>
+          )}
         </div>
         {view === 'yaml' && (
           <LazyYaml

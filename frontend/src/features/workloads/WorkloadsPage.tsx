@@ -22,8 +22,11 @@ import { Count, WorkloadFlags, WorkloadStatus } from './signs';
 /** Without its registry, and with no more of a digest than tells two apart. */
 const shortImage = (image: string) => image.replace(/^.*\//, '').replace(/(@sha256:.{12}).*/, '$1');
 
-/** In these, the message only repeats the count. */
-const SETTLED = ['Ready', 'Succeeded'];
+/** A settled workload's message only repeats its count. */
+function detailsOf({ status, release }: Workload) {
+  if (status.phase !== 'Ready' && status.phase !== 'Succeeded') return status.message;
+  return release && release.phase !== 'Ready' ? release.message : '';
+}
 
 export function WorkloadsPage() {
   const { t } = useTranslation();
@@ -65,8 +68,8 @@ export function WorkloadsPage() {
         <div className="row">
           <WorkloadFlags workload={workload} />
           {workload.spec.schedule && <code className="nowrap">{workload.spec.schedule}</code>}
-          <span className="muted clipped" title={workload.status.message}>
-            {!SETTLED.includes(workload.status.phase) && sentence(workload.status.message)}
+          <span className="muted clipped" title={detailsOf(workload)}>
+            {sentence(detailsOf(workload))}
           </span>
         </div>
       ),

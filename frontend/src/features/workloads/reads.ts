@@ -52,6 +52,11 @@ const asHosts = (pods: Schemas['WorkloadPod'][]): Host[] =>
 
 export const useHosts = (workload: Workload) => useQuery({ ...podsQuery(workload), select: asHosts });
 
+const asRunningHosts = (pods: Schemas['WorkloadPod'][]) =>
+  asHosts(pods.filter(({ phase }) => phase !== 'Succeeded' && phase !== 'Failed'));
+
+export const useRunningHosts = (workload: Workload) => useQuery({ ...podsQuery(workload), select: asRunningHosts });
+
 /** Newest first. */
 export const useRevisions = (workload: Workload, enabled = true) =>
   useQuery({

@@ -120,9 +120,9 @@ export function ReleasePanel() {
     const lines = changesOf(pruned(workload.spec), pruned({ ...workload.spec, ...spec })).map(
       ({ field, before, after }) => (
         <div key={field} className="mono breakable">
-          {field}: <FieldValue value={before} /> →{' '}
+          {field}: <FieldValue value={before} unset={t('plan.none')} /> →{' '}
           <strong>
-            <FieldValue value={after} />
+            <FieldValue value={after} unset={t('plan.none')} />
           </strong>
         </div>
       ),

@@ -9,20 +9,30 @@ import { late } from '@/ui/late';
 import { useWorkload } from './context';
 import { rolls } from './kinds';
 import { FilesPending } from './OverviewTab';
-import { atWorkload, useHosts, useRevisions, useTree, WORKLOAD } from './reads';
+import { atWorkload, useHosts, useRevisions, useRunningHosts, useTree, WORKLOAD } from './reads';
 
 const FileSpace = late(async () => (await import('@/features/config/FileSpace')).FileSpace);
 const Shell = late(async () => (await import('@/features/terminal/TerminalTab')).Shell);
 
 export function FilesTab() {
+  const { t } = useTranslation();
   const { workload } = useWorkload();
   const { id: uid, kind, status } = workload;
   const running = useRevisions(workload, rolls(kind)).data?.find(({ current }) => current)?.files;
+  const locked = kind === 'Job' ? t('workloads.jobIsFixed') : undefined;
   return (
     <>
       <FilesPending />
       <FileSpace
-        owner={{ uid, route: WORKLOAD, at: atWorkload(workload), revision: status.revision, running, defaults: [] }}
+        owner={{
+          uid,
+          route: WORKLOAD,
+          at: atWorkload(workload),
+          revision: status.revision,
+          running,
+          defaults: [],
+          locked,
+        }}
       />
     </>
   );
@@ -50,7 +60,7 @@ export function TerminalTab() {
   const { workload } = useWorkload();
   const under = `/api/v1/projects/${workload.metadata.namespace}/workloads/${workload.metadata.name}/pods`;
   return (
-    <ContainerPicker noun="pod" hosts={useHosts(workload)}>
+    <ContainerPicker noun="pod" hosts={useRunningHosts(workload)} none={t('workloads.noneRuns')}>
       {(picked) => <Shell {...picked} under={under} hint={t('workloads.terminal')} />}
     </ContainerPicker>
   );

@@ -49,6 +49,11 @@ export const texts = {
     'Its files are under /config. Opening a terminal is audited.',
     '文件位于 /config。打开终端会记入审计日志。',
   ],
+  'workloads.noneRuns': ['No pod is running', '没有运行中的 Pod'],
+  'workloads.jobIsFixed': [
+    'A Job’s pods and files cannot change. To run it otherwise, delete it and create it again.',
+    'Job 的 Pod 和文件无法修改。如需以其他方式运行，请删除后重新创建。',
+  ],
   'workloads.filesPending': ['Saved files have not been rolled out.', '有已保存但尚未发布的文件。'],
 
   'workloads.new': ['New workload', '新建工作负载'],
