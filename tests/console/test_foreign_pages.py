@@ -137,7 +137,13 @@ def test_a_cluster_links_to_the_objects_of_its_engines_kinds_and_they_to_their_p
         expect(page.get_by_role("log")).to_contain_text("at work")
         console.picture("foreign-pods")
 
-        sign_in_as("viewer", f"/projects/{project}/resources/{kind.name}/mine")
+        mine = f"/projects/{project}/resources/{kind.name}/mine"
+        ok(admin.put(f"/projects/{project}", json={"privileged": True}))
+        sign_in_as("operator", mine)
+        expect(console.row("mine-0").get_by_role("link", name="Logs")).to_be_visible()
+        expect(console.header).to_contain_text("View only")
+
+        sign_in_as("viewer", mine)
         expect(console.row("mine-0")).to_be_visible()
         expect(console.header).to_contain_text("View only")
         expect(page.get_by_role("link", name="Logs")).to_have_count(0)

@@ -263,3 +263,34 @@ def test_the_other_kinds_run_and_a_stateful_set_leaves_its_volume(console, admin
     console.dialog.get_by_label("Type workload-data-store-0 to confirm").fill("workload-data-store-0")
     console.confirm("Delete")
     expect(page.get_by_text("workload-data-store-0")).to_have_count(0, timeout=SLOW)
+
+
+@pytest.mark.conformance
+@pytest.mark.usefixtures("nodes")
+def test_the_pods_of_an_orphaning_deletion_run_on_and_are_adopted_only_when_asked(console, admin, project):
+    page, path = console.page, f"/projects/{project}/workloads/web"
+    ok(admin.put(path, json={"kind": "Deployment", "spec": _IDLE}))
+    console.sign_in(path)
+    _expect_pods(console, 1)
+    (pod,) = ok(admin.get(f"{path}/pods"))["items"]
+    _delete(console, "web", "Orphan")
+    expect(console.panel("What stays")).to_contain_text(pod["name"])
+    with console.expecting("404"):
+        console.confirm("Delete")
+        expect(console.panel("Left by deleted workloads")).to_contain_text("ReplicaSet")
+        expect(page.get_by_text("No workloads yet")).to_be_visible(timeout=SLOW)
+    console.picture("workload-orphans")
+
+    console.button("New workload").click()
+    _field(console, "Name").fill("web")
+    _field(console, "Image").fill(BUSYBOX)
+    _field(console, "Command").fill("sleep\n1d")
+    page.get_by_text("Advanced", exact=True).click()
+    _field(console, "Time to stop").fill("0")
+    with console.expecting("409"):
+        console.button("Preview").click()
+        expect(page.locator(".create-actions").get_by_role("alert")).to_contain_text("adopt")
+    page.get_by_role("checkbox", name="Adopt them").check()
+    _create(console, "web")
+    _expect_pods(console, 1)
+    expect(console.row(pod["name"])).to_be_visible()
