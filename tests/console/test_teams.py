@@ -159,7 +159,9 @@ def test_an_open_console_follows_its_users_grants(console, theirs, sandbox, admi
     console.picture("access")
 
     expect(page.locator("tbody tr")).to_have_text([re.compile(f"idle.*{project}")])
-    expect(sections).to_have_text(["Clusters", re.compile("Alerts"), "Volumes", "Backups", "Engines", "Projects"])
+    expect(sections).to_have_text(
+        ["Clusters", "Workloads", "Custom resources", re.compile("Alerts"), "Volumes", "Backups", "Engines", "Projects"]
+    )
     expect(theirs.button("New cluster")).to_have_count(0)
     page.get_by_role("link", name=user).click()
     _use_account(theirs, sandbox, project)
