@@ -57,7 +57,7 @@ def test_files_arrive_byte_for_byte_and_an_upgrade_leaves_what_the_console_set(s
 @pytest.mark.parametrize(
     ("values", "cause"),
     [
-        ("", "set engine to one of clickhouse, flink"),
+        ("", "set engine to one of ceph, clickhouse"),
         ("{engine: mysql, version: 8.4}", "put version in quotes"),
         ("{engine: redis, replica: 3}", "replica"),
         ("{engine: redis, resources: {limit: {memory: 1Gi}}}", "limit"),

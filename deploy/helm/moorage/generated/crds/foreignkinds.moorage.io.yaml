@@ -174,15 +174,14 @@ spec:
               pods:
                 properties:
                   labels:
+                    additionalProperties:
+                      maxLength: 63
+                      pattern: ^([-A-Za-z0-9_.]|\{name\}|\{namespace\})+$
+                      type: string
                     description: Those of an object's pods, which are in its namespace. `{name}` and `{namespace}` stand for
                       the object's.
                     maxProperties: 8
                     minProperties: 1
-                    patternProperties:
-                      ^[A-Za-z0-9][-A-Za-z0-9_./]*$:
-                        maxLength: 63
-                        pattern: ^([-A-Za-z0-9_.]|\{name\}|\{namespace\})+$
-                        type: string
                     type: object
                 required:
                 - labels
