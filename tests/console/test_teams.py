@@ -168,7 +168,7 @@ def test_an_open_console_follows_its_users_grants(console, theirs, sandbox, admi
 
     page.goto(f"/projects/{project}/clusters/idle/terminal")
     expect(page.get_by_text(f"It takes the level Operator on project {project}.")).to_be_visible()
-    expect(tabs).to_have_text(["Overview", "Charts", "Rollouts", "Backups", "Timeline"])
+    expect(tabs).to_have_text(["Overview", "Charts", "Rollouts", "Backups", "Timeline", "Ownership"])
     for tab, panel in (("Backups", "Schedule"), ("Rollouts", "History"), ("Overview", "Connection")):
         tabs.filter(has_text=tab).click()
         expect(theirs.panel(panel)).to_be_visible()
