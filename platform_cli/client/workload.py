@@ -166,6 +166,8 @@ def promote(
         if now["release"]:
             tell(plan_text(api.call("POST", f"{path}/release/promote", {"hold": hold}, dryRun=True, force=force)))
             confirm(f"Promote the release of {workload}?", yes)
+        else:
+            tell(f"{workload} has no release: it has been promoted or aborted, or none was started.")
         now = step(now)
         if now["release"] and not hold:
             if not force:

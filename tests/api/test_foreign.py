@@ -205,6 +205,7 @@ def test_a_registration_says_what_it_lacks_and_works_once_that_is_there(sandbox,
         problem(admin.get(path), 404)
 
 
+@pytest.mark.slow
 def test_editing_a_registration_mirrors_anew_and_removing_it_deletes_no_object(sandbox, admin, person, home):
     operator = person("operator", home)
     with widgets(sandbox, admin, f"Gadget{secrets.token_hex(3)}", names.GROUP) as ours:

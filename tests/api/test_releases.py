@@ -102,6 +102,7 @@ def test_a_request_that_was_cut_short_after_its_first_write_is_finished_by_its_r
     assert (ok(web("POST", "/release/promote"))["release"], serving(kubectl)) == (None, "stable")
 
 
+@pytest.mark.slow
 def test_a_promotion_and_an_abort_that_race_never_leave_the_service_without_its_pods(web, kubectl):
     for version in "234":
         ok(web("PUT", "/release", json=BLUE_GREEN | {"spec": {"env": {"V": version}}}))

@@ -13,6 +13,7 @@ def kind(sandbox):
         yield made
 
 
+@pytest.mark.slow
 def test_a_kind_is_registered_and_its_object_goes_to_it_and_not_to_moorages_kind_of_that_name(moorage, home, kind):
     document = yaml.safe_dump(kind.object("a", size=1))
     assert "is not registered" in moorage("apply", "-f", "-", stdin=document, code=Code.BAD_INPUT).output

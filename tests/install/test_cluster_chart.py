@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from operators.runtime.catalog import engines
+from platform_core.resources import names
 from tests.support.helm import CLUSTER, helm, render
 from tests.support.waiting import eventually
 
@@ -20,13 +21,15 @@ AWKWARD = {
 
 
 @pytest.mark.slow
-def test_the_examples_and_every_engine_give_a_cluster_that_kubernetes_accepts(sandbox):
+def test_the_examples_and_every_engine_give_a_cluster_that_kubernetes_accepts(sandbox, namespace):
     examples = [("-f", path) for path in CLUSTER.glob("values-*.yaml")]
     choices = [*examples, *(("--set", f"engine={name}") for name in engines())]
     clusters = [each for choice in choices for each in render(CLUSTER, *choice, release="kafka-prod").values()]
     assert {each["kind"] for each in clusters} == {engine.definition.kind for engine in engines().values()}
     assert [each["spec"] for each in clusters[len(examples) :]] == [{}] * len(engines())
-    listed = {"apiVersion": "v1", "kind": "List", "items": clusters}
+    sandbox.kubectl("label", "namespace", namespace, f"{names.POD_SECURITY}={names.PRIVILEGED}", "--overwrite")
+    placed = [each | {"metadata": each["metadata"] | {"namespace": namespace}} for each in clusters]
+    listed = {"apiVersion": "v1", "kind": "List", "items": placed}
     sandbox.kubectl("create", "--dry-run=server", "--validate=strict", "--filename=-", stdin=listed)
 
 
