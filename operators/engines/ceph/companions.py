@@ -143,14 +143,15 @@ class Client(Companion[ClientSpec]):
             if error.code == errno.EINVAL:
                 raise Refusal(f"spec.caps: {error}") from None
             raise
-        fsid, monitors = identity.fsid(context.credentials), [identity.host_of(context, m) for m in maps.monitors]
+        # By address: one name that no longer resolves would keep a client from all of them.
+        fsid, monitors = identity.fsid(context.credentials), ",".join(sorted(maps.monitors.values()))
         secret = {
             "userID": entity.removeprefix("client."),
             "userKey": account["key"],
             "fsid": fsid,
-            "monitors": ",".join(sorted(monitors)),
+            "monitors": monitors,
             "keyring": f"[{entity}]\nkey = {account['key']}\n",
-            "ceph.conf": f"[global]\nfsid = {fsid}\nmon_host = {','.join(sorted(monitors))}\n",
+            "ceph.conf": f"[global]\nfsid = {fsid}\nmon_host = {monitors}\n",
         }
         return Provision(facts={"User": entity}, secret=secret)
 

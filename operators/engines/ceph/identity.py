@@ -15,9 +15,8 @@ def fsid(credentials: Credentials) -> str:
 
 def s3_keys(credentials: Credentials) -> tuple[str, str]:
     """The access key and the secret key."""
-    return base64.b32encode(_derived(credentials, "s3 access")).decode()[:20], _derived(credentials, "s3 secret").hex()[
-        :40
-    ]
+    access, secret = (_derived(credentials, f"s3 {part}") for part in ("access", "secret"))
+    return base64.b32encode(access).decode()[:20], secret.hex()[:40]
 
 
 def monitor_hosts(context: Context, count: int) -> list[str]:

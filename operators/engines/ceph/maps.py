@@ -65,7 +65,8 @@ class Check:
 
 @dataclass(frozen=True)
 class Maps:
-    monitors: Sequence[str]
+    monitors: Mapping[str, str]
+    """Their addresses, by name."""
     quorum: Sequence[str]
     """The leader comes first."""
     managers: Mapping[str, Daemon]
@@ -103,7 +104,7 @@ async def read_maps(ceph: Ceph, seconds: float = ASK_SECONDS) -> Maps:
     leader, mds_maps = quorum["quorum_leader_name"], [each["mdsmap"] for each in filesystems["filesystems"]]
     servers = [*filesystems["standbys"], *(info for each in mds_maps for info in each["info"].values())]
     return Maps(
-        monitors=[each["name"] for each in quorum["monmap"]["mons"]],
+        monitors={each["name"]: _ip(each["addr"]) for each in quorum["monmap"]["mons"]},
         quorum=sorted(quorum["quorum_names"], key=lambda name: name != leader),
         managers=_managers(managers),
         modules=managers["modules"],

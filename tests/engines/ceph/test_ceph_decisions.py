@@ -13,7 +13,7 @@ from operators.runtime.contract import Peer
 OSDS = {f"osd-{n}": Osd(n, True, True, f"10.0.0.{n}", host, 1.0) for n, host in enumerate("abcc")}
 MONITORS = ["mon-0", "mon-1", "mon-2"]
 MAPS = Maps(
-    monitors=MONITORS,
+    monitors=dict.fromkeys(MONITORS, "10.96.0.1"),
     quorum=MONITORS,
     managers={"mgr-0": Daemon("active", "10.0.0.0"), "mgr-1": Daemon("standby")},
     modules=[],

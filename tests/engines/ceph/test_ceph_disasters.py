@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from operators.engines.ceph.trial import BUCKET, Client
-from platform_sandbox.devices import disk_file
 from platform_sandbox.images import REGISTRY
+from tests.support.ceph import ceph, crush, disk, head, zero
 from tests.support.trials import on_trial
 from tests.support.waiting import eventually
 from tests.support.witnesses import PodWatch, load_on
@@ -22,7 +22,7 @@ FOUNDING = {node: ["/dev/sdb"] for node in ("node-1", "node-2", "node-3")}
 PRELUDE = """
 import hashlib, json, random, cephfs, rados, rbd
 ceph = rados.Rados(conffile="/login/ceph.conf", rados_id=open("/login/userID").read(),
-                   conf={"keyring": "/login/keyring", "client_mount_timeout": "20"})
+                   conf={"keyring": "/login/keyring", "client_mount_timeout": "20", "client_permissions": "false"})
 ceph.connect()
 """
 
@@ -30,32 +30,6 @@ ceph.connect()
 def storage(**more):
     nodes = FOUNDING | {name.replace("_", "-"): devices for name, devices in more.items()}
     return {"nodes": [{"name": name, "devices": devices} for name, devices in nodes.items() if devices]}
-
-
-def ceph(cluster, *command):
-    return json.loads(cluster.exec(cluster.member(0, "mon"), "ceph", *command, "--format=json"))
-
-
-def crush(cluster):
-    """The weights of each host's OSDs."""
-    nodes = {each["id"]: each for each in ceph(cluster, "osd", "tree")["nodes"]}
-    hosts = [each for each in nodes.values() if each["type"] == "host"]
-    return {host["name"]: [round(nodes[osd]["crush_weight"], 2) for osd in host["children"]] for host in hosts}
-
-
-def disk(cluster, node, name):
-    return disk_file(cluster.sandbox.state.folder.data(node), name)
-
-
-def head(path):
-    with path.open("rb") as file:
-        return file.read(2**20)
-
-
-def zero(path):
-    with path.open("r+b") as file:
-        size = file.seek(0, 2)
-        subprocess.run(["fallocate", "--punch-hole", f"--length={size}", path], check=True)
 
 
 class Application:
@@ -69,7 +43,11 @@ class Application:
         login = {"name": "login", "secret": {"secretName": cluster.companion("CephClient", "app")["secret"]}}
         spec = {"containers": [container], "volumes": [login], "terminationGracePeriodSeconds": 0}
         cluster.kube.post(f"{cluster.core}/pods", json={"metadata": {"name": "app"}, "spec": spec}).raise_for_status()
-        eventually(lambda: self.run("print(ceph.get_fsid())"), timeout=120)
+        self.connects()
+
+    def connects(self):
+        """The kubelet takes a minute or two to show a Secret's new contents."""
+        eventually(lambda: self.run("print(ceph.get_fsid())"), timeout=240)
 
     def run(self, script):
         return self.cluster.exec("app", "python3", "-c", PRELUDE + script).strip()
@@ -129,6 +107,7 @@ def test_an_osd_runs_without_the_privileges_of_its_container(cluster):
 
 
 def test_a_device_that_is_not_blank_is_never_overwritten_and_is_taken_once_it_is(cluster):
+    """The nodes have read these disks as blank before, and nothing tells them of what is written here."""
     formatted, partitioned = disk(cluster, "node-1", "sdc"), disk(cluster, "node-2", "sdd")
     subprocess.run(["mkfs.xfs", "-q", formatted], check=True)
     with partitioned.open("r+b") as file:
@@ -211,10 +190,12 @@ def test_a_roll_takes_one_member_at_a_time_from_the_monitors_to_the_gateways(clu
 
 def test_a_monitor_is_rebuilt_and_others_come_and_go_twice(cluster):
     with nothing_lost(cluster):
-        assert cluster.answer(cluster.request("Rebuild", cluster.member(1, "mon"))).outcome == "Done"
-        for size in (4, 3, 4, 3):
+        for step, size in enumerate((4, 3, 4, 3)):
             cluster.change(pools={"mon": {"replicas": size}})
             cluster.ready()
+            if step == 0:  # Its new pod, in which Ceph is asked below, knows of a monitor that will go.
+                assert cluster.answer(cluster.request("Rebuild", cluster.member(0, "mon"))).outcome == "Done"
+                cluster.ready()
             assert sorted(ceph(cluster, "quorum_status")["quorum_names"]) == [
                 cluster.member(n, "mon") for n in range(size)
             ]
@@ -235,12 +216,6 @@ def test_a_client_uses_an_image_and_a_file_system_within_its_rights_until_it_is_
     cluster.companion("CephFilesystem", "shared")
     cluster.companion("CephClient", "app")
     mount = "fs = cephfs.LibCephFS(rados_inst=ceph); fs.mount(filesystem_name='shared')\n"
-    cluster.exec(
-        cluster.member(0, "mon"),
-        "python3",
-        "-c",
-        "import cephfs; fs = cephfs.LibCephFS(conffile='/config/ceph.conf'); fs.mount(); fs.chmod('/', 0o777)",
-    )
     app.run(f"{mount}file = fs.open('/a', 'w', 0o644); fs.write(file, b'file', 0); fs.close(file); fs.unmount()")
     active = next(each.name for each in cluster.ready().pool("mds") if each.role == "active")
     assert cluster.answer(cluster.request("Restart", active)).outcome == "Done"
@@ -308,6 +283,7 @@ def test_a_deleted_cluster_is_adopted_with_its_data_under_new_addresses_and_with
     cluster.create(storage=storage(node_1=["/dev/sdc"]), adoptVolumes=True, deletionPolicy="Delete")
     assert len(cluster.until(lambda status: status.phase == "Ready" and status.pool("rgw")).pool("osd")) == 3
     eventually(lambda: len(ceph(cluster, "mon", "dump")["mons"]) == 3)
+    cluster.app.connects()
     cluster.app.check()
 
 

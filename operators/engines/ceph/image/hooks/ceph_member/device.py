@@ -31,6 +31,7 @@ def osd_on(device: Path) -> str | None:
     try:
         if not device.is_block_device():
             return None
+        _uncache(device, 4 * HEAD_BYTES)
         with device.open("rb") as file:
             head = file.read(len(_LABEL) + 36)
     except OSError:
@@ -43,6 +44,7 @@ def objection(device: Path) -> str | None:
     try:
         if not stat.S_ISBLK(device.stat().st_mode):
             return "it is not a block device"
+        _uncache(device)
         if other := osd_on(device):
             return f"it holds another Ceph OSD ({other})"
         if found := _signature(device):
@@ -57,6 +59,12 @@ def objection(device: Path) -> str | None:
     if any(head):
         return "it holds data of an unknown kind; if nobody needs that, fill its first MiB with zeros"
     return f"it has {size // 2**20} MiB, and an OSD needs {LEAST_BYTES // 2**30} GiB" if size < LEAST_BYTES else None
+
+
+def _uncache(device: Path, length: int = 0) -> None:
+    """The kernel may remember blocks as blank that another machine has written since. 0 means the whole device."""
+    with device.open("rb") as file:
+        os.posix_fadvise(file.fileno(), 0, length, os.POSIX_FADV_DONTNEED)
 
 
 def _signature(device: Path) -> str | None:

@@ -39,12 +39,19 @@ def main() -> None:
         arguments = osd.prepare(known, lock)
     else:
         arguments = monitor.prepare(known) if pool == "mon" else _enrol(known, pool)
+    _pin_monitors(known)
     if pool != "mon":
         arguments.append(f"--public-addr={access.address(known['member.name'])}")
     # Ceph sizes an OSD's cache by the first. Without the second, a restart in the same pod would look like no restart.
     os.environ |= {"POD_MEMORY_LIMIT": known["member.memoryBytes"], "CEPH_USE_RANDOM_NONCE": "1"}
     command = [_PROGRAMS[pool], "--foreground", f"--admin-socket={RUN}/daemon.asok", *arguments]
     os.execvp("setpriv", ["setpriv", "--no-new-privs", *command])
+
+
+def _pin_monitors(known: Mapping[str, str]) -> None:
+    """Ceph passes over an address that does not answer, but gives up at a name that a scale-in has taken away."""
+    addresses = f"\n[global]\nmon_host = {','.join(access.monitors(known).values())}\n"
+    (RUN / "ceph.conf").write_bytes(Path("/config/ceph.conf").read_bytes() + addresses.encode())
 
 
 def _enrol(known: Mapping[str, str], pool: str) -> list[str]:
