@@ -105,7 +105,7 @@ def test_the_journey(sandbox, tmp_path):
     helm("upgrade", "moorage", PLATFORM, *options, values=values | {"operator": {"engines": []}})
     helm("uninstall", "moorage", HERE, *WAIT)
     assert sandbox.get("deployments,services,poddisruptionbudgets", HERE)["items"] == []
-    assert len(sandbox.get("validatingadmissionpolicybindings")["items"]) == 3
+    assert len(sandbox.get("validatingadmissionpolicybindings")["items"]) == 4
     assert "deletionTimestamp" not in sandbox.get("crd", CRD)["metadata"]
     assert "deletionTimestamp" not in sandbox.get(CRD, "cache", "--namespace=shop")["metadata"]
     assert running(sandbox, "shop") == members
