@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StrictBool, StrictInt, StringConstraints, model_validator
 
 from platform_api.web.problems import Cause, Problem
-from platform_core.resources.base import Input
+from platform_core.resources.base import Input, in_words
 from platform_core.resources.quantity import Bytes, Resources
 from platform_core.resources.schedule import cron_problem, zone_problem
 from platform_core.resources.workload import WorkloadKind
@@ -21,12 +21,18 @@ MAX_PODS = 500
 MAX_SECONDS = 2**31 - 1
 
 _LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+_A_PATH = in_words("a plain path that begins with /")
 
 Text = Annotated[str, StringConstraints(max_length=32_768)]
 Words = Annotated[list[Text], Field(max_length=100)]
 Variable = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_.-]*$", max_length=200)]
-SecretName = Annotated[str, StringConstraints(pattern=rf"^{_LABEL}$", max_length=56)]
+SecretName = Annotated[str, StringConstraints(pattern=rf"^{_LABEL}$", max_length=56), in_words("a Secret's name")]
 PortName = Annotated[str, StringConstraints(pattern=r"^[a-z](-?[a-z0-9])*$", max_length=15)]
+Image = Annotated[
+    str,
+    StringConstraints(pattern=r"^[A-Za-z0-9][-A-Za-z0-9._:/@]*$", max_length=500),
+    in_words("an image's name, such as example.com/consumer:1.2"),
+]
 Port = Annotated[StrictInt, Field(ge=1, le=65535)]
 Pods = Annotated[StrictInt, Field(ge=0, le=MAX_PODS)]
 PodsOrShare = Pods | Annotated[str, StringConstraints(pattern=r"^(100|[1-9]?[0-9])%$")]
@@ -57,7 +63,7 @@ class Probe(Input):
 
     command: Words = []
     port: Port | None = None
-    path: Annotated[str, StringConstraints(pattern=r"^/[!-~]*$", max_length=1000)] | None = None
+    path: Annotated[str, StringConstraints(pattern=r"^/[!-~]*$", max_length=1000), _A_PATH] | None = None
     period_seconds: SomeSeconds = 10
     timeout_seconds: SomeSeconds = 1
     failure_threshold: SomeSeconds = 3
@@ -70,7 +76,7 @@ class Probe(Input):
 
 
 class WorkloadVolume(Input):
-    path: Annotated[str, StringConstraints(pattern=r"^(/[A-Za-z0-9_][-._A-Za-z0-9]*)+$", max_length=200)]
+    path: Annotated[str, StringConstraints(pattern=r"^(/[A-Za-z0-9_][-._A-Za-z0-9]*)+$", max_length=200), _A_PATH]
     storage: Bytes
     storage_class: Annotated[str, StringConstraints(pattern=rf"^{_LABEL}(\.{_LABEL})*$", max_length=253)] | None = None
 
@@ -78,10 +84,10 @@ class WorkloadVolume(Input):
 class PodFields(Input):
     """What a revision holds, besides the files. A change to any of it replaces the pods."""
 
-    image: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][-A-Za-z0-9._:/@]*$", max_length=500)]
+    image: Image
     command: Words = []
     args: Words = []
-    working_dir: Annotated[str, StringConstraints(pattern=r"^/", max_length=1000)] | None = None
+    working_dir: Annotated[str, StringConstraints(pattern=r"^/", max_length=1000), _A_PATH] | None = None
     env: Annotated[dict[Variable, Text], Field(max_length=200)] = {}
     """For a viewer these values are `(hidden)`, as are commands and arguments."""
     secret_env: Annotated[dict[Variable, SecretKey], Field(max_length=50)] = {}

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any
 
 import orjson
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic.alias_generators import to_camel
 
 
@@ -33,6 +33,20 @@ class Input(Model):
     def given(self) -> dict[str, Any]:
         """Only what differs from the defaults, as a person would have written it."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def in_words(expected: str) -> WrapValidator:
+    """Put after a pattern, it says what was expected in place of the regular expression."""
+
+    def check(value: object, inner: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return inner(value)
+        except ValidationError as error:
+            if error.errors()[0]["type"] == "string_pattern_mismatch":
+                raise ValueError(f"{value!r} is not {expected}") from None
+            raise
+
+    return WrapValidator(check)
 
 
 def fingerprint(*meaning: object) -> str:

@@ -6,10 +6,16 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints, field_validator
 
-from platform_core.resources.base import Input, Model
+from platform_core.resources.base import Input, Model, in_words
 
-NodeName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253)]
-DevicePath = Annotated[str, StringConstraints(pattern=r"^/dev(/[A-Za-z0-9][-A-Za-z0-9_.:+@]*)+$", max_length=200)]
+NodeName = Annotated[
+    str, StringConstraints(pattern=r"^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$", max_length=253), in_words("a node's name")
+]
+DevicePath = Annotated[
+    str,
+    StringConstraints(pattern=r"^/dev(/[A-Za-z0-9][-A-Za-z0-9_.:+@]*)+$", max_length=200),
+    in_words("a device's path, such as /dev/sdb"),
+]
 
 
 class Device(Model):

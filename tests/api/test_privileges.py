@@ -144,7 +144,7 @@ def test_a_list_of_devices_is_checked_and_previewed(admin, privileged):
 
     problem(put(storage=on("/dev/sdb", "/dev/sdb")), 422, says="/dev/sdb is listed twice")
     for path in ("sdb", "/dev/../etc/shadow", "/dev/sdb; reboot", "/dev/"):
-        problem(put(storage=on(path)), 422, says="spec.storage.nodes")
+        problem(put(storage=on(path)), 422, says=f"{path!r} is not a device's path")
     problem(put(storage="10Gi"), 422, "spec.storage", "one member for each device")
     problem(put(replicas=3), 422, "spec.replicas")
     problem(cluster("PUT", json={"kind": "RedisCluster", "spec": {"storage": on("/dev/sdb")}}), 422, "spec.storage")
