@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from kazoo.client import KazooClient
-from kazoo.exceptions import KazooException, NoNodeError
+from kazoo.exceptions import KazooException, NoNodeError, NotEmptyError
 from kazoo.handlers.threading import KazooTimeoutError
 
 from operators.runtime.contract import DONE, Context, EngineError, Progress
@@ -23,8 +23,8 @@ def root(context: Context) -> str:
     return f"/moorage-{context.cluster.name}-{context.credentials.lineage}"
 
 
-async def remove(context: Context, path: str) -> None:
-    """With all that is below it. The path is relative to the cluster's root."""
+async def remove(context: Context, path: str, *, in_use: bool = False) -> None:
+    """With all below it, but for what is written again if it is `in_use`. The path is under the cluster's root."""
     values = topology_values(context.catalog, context.cluster, {})
     client = KazooClient(f"{values['dependency.zookeeper.host']}:{values['dependency.zookeeper.port']}")
 
@@ -32,8 +32,7 @@ async def remove(context: Context, path: str) -> None:
         try:
             client.start(timeout=_CONNECT_SECONDS)
             require_tenure(EngineError)  # No cancellation reaches this thread.
-            with suppress(NoNodeError):
-                client.delete(root(context) + path, recursive=True)
+            _delete(client, root(context) + path, (NoNodeError, NotEmptyError) if in_use else (NoNodeError,))
         finally:
             client.stop()
             client.close()
@@ -44,14 +43,21 @@ async def remove(context: Context, path: str) -> None:
         raise EngineError(f"cannot remove {root(context)}{path} from ZooKeeper: {error!r}") from error
 
 
+def _delete(client: KazooClient, path: str, passing_over: tuple[type[KazooException], ...]) -> None:
+    with suppress(*passing_over):
+        for child in client.get_children(path):
+            _delete(client, f"{path}/{child}", passing_over)
+        client.delete(path)
+
+
 async def finalize(context: Context) -> Progress:
-    """Volumes that are kept need their state. The members still run, and may write while this removes."""
+    """Volumes that are kept need their state. The members still run, and take part in their election again at once."""
     cluster = context.cluster
     kept = cluster.spec.deletion_policy is DeletionPolicy.RETAIN and any(pool.volumes for pool in context.catalog.pools)
     if kept or not cluster.status.members:
         return DONE
     try:
-        await remove(context, "")
+        await remove(context, "", in_use=True)
     except EngineError as error:
         return Progress(done=False, message=str(error))
     return DONE

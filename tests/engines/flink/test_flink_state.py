@@ -5,6 +5,8 @@ import re
 import threading
 
 import pytest
+from kazoo.client import KazooClient
+from kazoo.exceptions import NoNodeError
 
 from operators.engines.flink.trial import COUNTER
 from tests.support.trials import on_trial
@@ -168,3 +170,26 @@ def test_a_suspended_job_stays_stopped_and_resumes_where_it_was(cluster):
         job(cluster)
     counted = cluster.counts.rising("fifth")
     assert (pods.restarted, counted) == ([], list(range(counted[0], counted[-1] + 1)))
+
+
+def test_a_deletion_takes_its_state_out_of_zookeeper_and_does_not_wait_for_those_who_still_write(cluster):
+    zookeeper, gone = cluster.providers["zookeeper"].connection(), threading.Event()
+    client = KazooClient(f"{zookeeper['host']}:{zookeeper['port']}")
+    client.start()
+    (root,) = (f"/{name}" for name in client.get_children("/") if name.startswith("moorage-flink-"))
+    client.ensure_path(f"{root}/state/of/a/job")
+
+    def contend():
+        while not gone.wait(0.001):
+            with contextlib.suppress(NoNodeError):
+                client.ensure_path(f"{root}/election/contender")
+
+    (contender := threading.Thread(target=contend)).start()
+    try:
+        cluster.delete()
+        assert not client.exists(f"{root}/state")
+    finally:
+        gone.set()
+        contender.join()
+        client.stop()
+        client.close()
