@@ -3,23 +3,38 @@
 import pytest
 
 from operators.runtime.catalog import engines
+from platform_core.resources import names
 from tests.support.clusters import Subject
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
 def dry_run(sandbox, kube):
-    def create(spec, name="c", engine="redis"):
-        subject = Subject(sandbox, kube, "default", engine, name)
+    def create(spec, name="c", engine="redis", project="default"):
+        subject = Subject(sandbox, kube, project, engine, name)
         query = {"dryRun": "All", "fieldValidation": "Strict"}
         return kube.post(subject.collection, json=subject.manifest(**spec), params=query)
 
     return create
 
 
+@pytest.fixture
+def privileged(sandbox, namespace, dry_run):
+    sandbox.kubectl("label", "namespace", namespace, f"{names.POD_SECURITY}={names.PRIVILEGED}")
+    eventually(lambda: dry_run({}, engine="ceph", project=namespace).is_success, what="admission to see the label")
+    return namespace
+
+
 @pytest.mark.parametrize("engine", engines())
-def test_an_empty_spec_and_every_preset_are_accepted_as_they_are(dry_run, engine):
-    for spec in [{}, *(preset.spec for preset in engines()[engine].definition.presets)]:
-        assert dry_run(spec, engine=engine).json()["spec"] == spec
+def test_an_empty_spec_and_every_preset_are_accepted_as_they_are(dry_run, engine, request):
+    definition = engines()[engine].definition
+    project = request.getfixturevalue("privileged") if definition.privileged else "default"
+    for spec in [{}, *(preset.spec for preset in definition.presets)]:
+        assert dry_run(spec, engine=engine, project=project).json()["spec"] == spec
+
+
+def test_a_privileged_engine_is_refused_in_a_namespace_that_is_not_marked_for_it(dry_run):
+    assert "privileged" in dry_run({}, engine="ceph").json()["message"]
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def test_versions_can_be_chosen():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["reddis"], "There is no image 'reddis'. There are: moorage, kafka"),
+        (["reddis"], "There is no image 'reddis'. There are: moorage, ceph, clickhouse"),
         (["redis:1.0"], f"redis has no version '1.0'. It has: {REDIS.definition.versions[0].version}"),
         (["redis:"], "redis has no version ''"),
         (["--push=https://registry.test"], "Leave out https://"),

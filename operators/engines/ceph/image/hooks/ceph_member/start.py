@@ -64,7 +64,8 @@ def _enrol(known: Mapping[str, str], pool: str) -> list[str]:
     cluster.shutdown()
     with KEYRING.open("a") as keyring:
         keyring.write(f"[{entity}]\nkey = {account['key']}\n")
-    listener = [f"--rgw-frontends=beast port={GATEWAY_PORT}"] if pool == "rgw" else []
+    # Without tcp_nodelay, each small object on a kept connection waits 40 ms for an acknowledgement.
+    listener = [f"--rgw-frontends=beast port={GATEWAY_PORT} tcp_nodelay=1"] if pool == "rgw" else []
     return [f"--name={entity}", f"--{pool}-data={RUN}", *listener]
 
 
