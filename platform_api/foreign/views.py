@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from platform_api.foreign.schemas import ForeignKindView, ForeignObjectView
 from platform_core.db.mirror import AT_HOME, Category, Mirrored, PageKey, is_stale, list_objects, list_sites
 from platform_core.db.tables import objects
-from platform_core.kube.kinds import Json, Kind
+from platform_core.kube.kinds import Json
 from platform_core.resources.foreign import ForeignKindState
 
 
@@ -25,12 +25,6 @@ async def registrations(
         with suppress(ValidationError):
             views.append(ForeignKindView.of(row.site, row.body, stale=row.site not in fresh))
     return views
-
-
-async def reachable_kinds(connection: AsyncConnection, site: str) -> list[Kind]:
-    """The registered kinds of which a project on this site can be asked what it holds."""
-    states = (ForeignKindState.MIRRORED, ForeignKindState.FAILING)
-    return [each.spec.resource.served for each in await registrations(connection, site) if each.status.state in states]
 
 
 async def object_views(connection: AsyncConnection, found: Sequence[tuple[str, Json]]) -> list[ForeignObjectView]:

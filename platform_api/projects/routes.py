@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from platform_api.audit.trail import Deed, record, record_with
 from platform_api.auth.access import PlatformAdmin, SignedIn, Viewer
 from platform_api.engines.catalog import engines_by_kind
-from platform_api.foreign.views import reachable_kinds
+from platform_api.foreign.contents import foreign_objects
 from platform_api.plans.diffs import field_changes
 from platform_api.plans.schemas import Plan
 from platform_api.projects.contents import list_kinds, users_kinds
@@ -126,8 +126,8 @@ async def delete_project(
         raise Problem(404, f"there is no project {project}")
     async with services.reads.connect() as connection:
         kinds = [*users_kinds((await engines_by_kind(connection, found.site)).values()), PVC, POD]
-        kinds += await reachable_kinds(connection, found.site)
     held = [f"{item['kind']} {item['metadata']['name']}" for item in await list_kinds(kube, kinds, project)]
+    held += await foreign_objects(services, found.site, project)
     if held:
         raise Problem(409, f"project {project} is not empty; first delete {', '.join(held[:10])}", blockers=held)
     if dry_run:

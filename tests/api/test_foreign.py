@@ -197,6 +197,9 @@ def test_a_registration_says_what_it_lacks_and_works_once_that_is_there(sandbox,
         sandbox.apply(late.role("watchdog"))
         late.becomes(admin, "Mirrored")
         problem(admin.put(path, json={"spec": {"size": 1}}), 409, says="aggregate-to-api")
+        sandbox.apply(late.object("unseen", size=1) | {"metadata": {"name": "unseen", "namespace": home}})
+        eventually(lambda: ok(admin.get(f"/projects/{home}/foreign/{late.name}/unseen")))
+        assert "Widget unseen" in problem(admin.delete(f"/projects/{home}"), 409)["blockers"]
         sandbox.apply(late.role("api"))
         eventually(lambda: admin.put(path, json={"spec": {"size": 1}}).status_code == 201)
 
