@@ -41,6 +41,8 @@ class Trial:
     """For the clusters under trial, where the defaults are more than a small machine carries."""
     leaderless: bool = False
     """Otherwise one member of the front pool leads."""
+    leader_resumes: bool = False
+    """Whether a killed leader that is back within seconds leads again."""
     login_pools: tuple[str, ...] | None = None
     """Those whose members ask for the login, if not all do."""
     metrics_pools: tuple[str, ...] | None = None

@@ -258,8 +258,14 @@ def test_a_killed_member_returns(cluster):
 def test_a_killed_leader_is_replaced(cluster):
     leader = cluster.leader()
     with unplanned(cluster):
+        if cluster.trial.leader_resumes:  # So it is kept away.
+            cluster.change(pausedSteps=["PodRecovery"])
+            cluster.until(lambda status: True)
         cluster.crash(leader)
+        if cluster.trial.leader_resumes:
+            cluster.delete_pod(leader)
         cluster.until(lambda status: any(member.leader and member.name != leader for member in status.members))
+        cluster.change(pausedSteps=None)
 
 
 def test_deleting_all_pods_at_once_loses_nothing(cluster):

@@ -76,6 +76,7 @@ TRIAL = Trial(
         "pools": {RGW: {"replicas": 2}},
     },
     companions={"CephObjectStore": {}},
+    leader_resumes=True,
     login_pools=(MGR,),
     metrics_pools=(MGR,),
     patience=600,
