@@ -26,6 +26,7 @@ _MANAGER_OPTIONS = {
     "mgr/dashboard/server_addr": "0.0.0.0",
     "mgr/dashboard/server_port": str(DASHBOARD_PORT),
     "mgr/prometheus/server_addr": "0.0.0.0",
+    "mgr/prometheus/exclude_perf_counters": "false",  # They say how full each device is.
 }
 
 
