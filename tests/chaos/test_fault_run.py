@@ -80,6 +80,9 @@ def run(sandbox, nodes, kube, admin):
         unsettled = lasting(lambda: checks.unsettled(checks.kubernetes(kube, projects)), SETTLE_SECONDS)
 
         print(f"Settled {time.monotonic() - calm:.0f} s after the last fault.")
+        for engine in engines if unsettled else ():  # The pods go with their project, and the cause with them.
+            where = f"--namespace={engine.project}", f"--selector=moorage.io/cluster={engine.name}"
+            print(sandbox.kubectl("logs", *where, "--all-containers", "--prefix", "--tail=150", check=False).stdout)
         for kind in sorted({kind for kind, _ in ledger.tally}):
             print(f"{kind}:", dict(Counter(sorted(outcome for each, outcome in ledger.tally if each == kind))))
         for each in followers:

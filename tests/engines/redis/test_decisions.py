@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from operators.engines.redis import judgement
+from operators.engines.redis.image.hooks.redis_member.dissent import overruled
 from operators.engines.redis.image.hooks.redis_member.group import Belief, Group
 from operators.engines.redis.image.hooks.redis_member.persistence import prepare_files
 from operators.engines.redis.image.hooks.redis_member.start import reason_to_wait
@@ -37,6 +38,22 @@ WITH_SUCCESSOR = replace(ALONE, successors=["b"])
 def test_when_a_member_that_the_sentinels_name_may_serve(group, beliefs, holds_data, waited, reason):
     found = reason_to_wait(group, beliefs, holds_data, waited)
     assert found is None if reason is None else reason in found
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "members", "agreed"),
+    [
+        (replace(ALONE, primary="b"), [ALONE] * 2, 3, "a"),
+        (replace(ALONE, flags=["master", "failover_in_progress"]), [ALONE] * 2, 3, "a"),
+        (replace(ALONE, flags=["master", "s_down"]), [ALONE] * 2, 3, None),
+        (replace(ALONE, primary="b", epoch=1), [ALONE] * 2, 3, None),
+        (replace(ALONE, primary="b"), [ALONE] * 2, 4, None),
+        (replace(ALONE, primary="b"), [ALONE, replace(ALONE, flags=["master", "s_down"])], 3, None),
+        (replace(ALONE, primary="b"), [ALONE, replace(ALONE, primary="c")], 3, None),
+    ],
+)
+def test_a_sentinel_is_overruled_only_by_a_content_majority_that_knows_no_less(own, others, members, agreed):
+    assert overruled(own, others, members) == agreed
 
 
 def test_a_log_that_is_newer_than_the_snapshot_is_not_dropped(tmp_path):

@@ -62,6 +62,19 @@ def test_the_first_member_returns_as_a_replica_after_a_failover(cluster, empty_d
     assert answer(lambda: server(cluster, first).sismember("written", load.acknowledged[-1] - 1))
 
 
+def test_a_sentinel_that_names_another_primary_in_the_same_epoch_comes_round(cluster):
+    primary, (odd, other) = cluster.leader(), cluster.followers()
+    cluster.change_member(odd, state="Debug")
+    cluster.until(lambda status: "debug mode" in status.member(odd).message)
+    swap = f"/^sentinel monitor/s/{primary}/{other}/; /^sentinel known-replica/s/{other}/{primary}/"
+    eventually(lambda: [cluster.exec(odd, "sed", "-i", swap, "/data/sentinel.conf")])
+    with Load(cluster) as load:
+        cluster.change_member(odd)
+        cluster.until(lambda status: status.member(odd).message == "a failover is under way")
+        assert cluster.ready().member(primary).leader
+        assert load.lost() == set()
+
+
 def test_a_primary_that_crashes_and_loses_its_disk_is_replaced_with_the_operator_stopped(cluster, sandbox):
     primary = cluster.leader()
     with Load(cluster) as load, sandbox.stopped("operator"):

@@ -10,6 +10,7 @@ import time
 from platform_agent.role_label import Labeller, Standing
 
 from . import metrics, sentinel_file
+from .dissent import Dissent
 from .group import HOLDS_DATA, PORT, SENTINEL_PORT, Belief, Group, say
 from .password import Follower, mounted_hash
 from .wire import Connection, Refused
@@ -48,12 +49,13 @@ class Warden:
         self._doubts_until = 0.0
         self._orphaned_since: float | None = None
 
-    def tick(self) -> None:
+    def tick(self) -> Belief | None:
+        """Returns what the Sentinel believes, if it and the server answer."""
         if time.monotonic() > self._mount_read + MOUNT_SECONDS:
             self._mount_read = time.monotonic()
             self._password.see(mounted_hash())
         try:
-            self._keep_in_step()
+            return self._keep_in_step()
         except OSError as error:
             for connection in self._connections.values():
                 connection.close()
@@ -61,6 +63,7 @@ class Warden:
             if isinstance(error, ConnectionRefusedError):  # Anything else may be a server that is only busy.
                 self._was_primary, self._orphaned_since = False, None
                 self._labeller.show(Standing(None))
+            return None
 
     def _connection(self, port: int) -> Connection:
         if port not in self._connections:
@@ -71,7 +74,7 @@ class Warden:
             self._password.apply(port, self._connections[port])
         return self._connections[port]
 
-    def _keep_in_step(self) -> None:
+    def _keep_in_step(self) -> Belief:
         belief = self._group.belief(self._connection(SENTINEL_PORT))
         server = self._connection(PORT)
         replication = server.replication()
@@ -79,6 +82,7 @@ class Warden:
             self._as_primary(server, belief)
         else:
             self._as_replica(server, replication)
+        return belief
 
     def _as_primary(self, server: Connection, belief: Belief) -> None:
         self._orphaned_since = None
@@ -128,12 +132,19 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     password = Follower(mounted_hash())  # First, since the server may start with this one while the Sentinel waits.
     group = sentinel_file.prepare()
-    sentinel = subprocess.Popen(["redis-server", str(sentinel_file.PATH), "--sentinel"])
+    command = ["redis-server", str(sentinel_file.PATH), "--sentinel"]
+    sentinel = subprocess.Popen(command)
     signal.signal(signal.SIGTERM, lambda *_: sentinel.terminate())
-    warden = Warden(group, password)
+    warden, dissent = Warden(group, password), Dissent()
     metrics.start()
     while sentinel.poll() is None:
-        warden.tick()
+        if dissent.lasts(warden.tick(), time.monotonic()):
+            say("the Sentinel is at odds with the majority, so it starts again with their memory")
+            sentinel.kill()
+            sentinel.wait()
+            sentinel_file.PATH.unlink()
+            sentinel_file.prepare()
+            sentinel = subprocess.Popen(command)
         time.sleep(TICK_SECONDS)
     os._exit(sentinel.returncode and 1)  # Without waiting for the labeller's threads.
 
